@@ -1,0 +1,28 @@
+package doc
+
+import "fmt"
+
+// Diagnostic is one fault of a document.
+type Diagnostic struct {
+	Code    string
+	Cause   string // the JQ or JT code, when a query is at fault
+	Message string
+	Pointer string // where the format says that the fault is
+	At      string // the pointer whose position is shown, when it is more exact than Pointer
+}
+
+// Report collects the faults of one document.
+type Report struct {
+	Diagnostics []Diagnostic
+}
+
+// Add records a fault.
+func (r *Report) Add(d Diagnostic) { r.Diagnostics = append(r.Diagnostics, d) }
+
+// Errorf records a fault at a pointer.
+func (r *Report) Errorf(code, pointer, format string, args ...any) {
+	r.Add(Diagnostic{Code: code, Pointer: pointer, Message: fmt.Sprintf(format, args...)})
+}
+
+// Failed reports whether the document is refused.
+func (r *Report) Failed() bool { return len(r.Diagnostics) > 0 }
