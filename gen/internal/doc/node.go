@@ -40,7 +40,10 @@ func (n Node) Members() iter.Seq2[string, Node] {
 
 // Items returns an array's items, and nothing for any other value.
 func (n Node) Items() []Node {
-	items := make([]Node, len(n.Value.Items()))
+	if n.Value.Kind() != value.KindArray {
+		return nil
+	}
+	items := make([]Node, n.Value.Len())
 	for i := range items {
 		items[i] = n.Index(i)
 	}

@@ -1,0 +1,62 @@
+package value
+
+import (
+	"fmt"
+	"math"
+)
+
+// MaxDepth is the deepest nesting that is parsed, written or stored.
+const MaxDepth = 10_000
+
+var errTooDeep = fmt.Errorf("JSON nests deeper than %d levels", MaxDepth)
+
+// Canonical returns the value that writing v as RFC 8785 text and parsing it would give, except
+// that 64-bit integers keep every digit: members are sorted and an absent value is null.
+// It fails for NaN and the infinities, and takes constant time when v is canonical already.
+func Canonical(v Value) (Value, error) {
+	if v.Depth() > MaxDepth {
+		return Value{}, errTooDeep
+	}
+	return canonical(v.OrNull())
+}
+
+func canonical(v Value) (Value, error) {
+	if v.isNumber() {
+		return canonicalNumber(v)
+	}
+	if v.bits&untidy == 0 {
+		return v, nil
+	}
+	children, shape := v.children(), v.shape()
+	cells := make([]Value, len(children)+1)
+	for i, child := range children {
+		if shape != nil && shape.order != nil {
+			child = children[shape.order[i]]
+		}
+		var err error
+		if cells[i+1], err = canonical(child); err != nil {
+			return Value{}, err
+		}
+	}
+	if shape != nil {
+		shape = shape.sorted
+	}
+	return seal(cells, shape), nil
+}
+
+func canonicalNumber(v Value) (Value, error) {
+	if v.tidyNumber() {
+		return v, nil
+	}
+	if err := v.checkFinite(); err != nil {
+		return Value{}, err
+	}
+	return parseNumber(v.String(), true), nil
+}
+
+func (v Value) checkFinite() error {
+	if f, _ := v.Float(); math.IsNaN(f) || math.IsInf(f, 0) {
+		return fmt.Errorf("JSON cannot hold the number %s", v)
+	}
+	return nil
+}
