@@ -1,0 +1,128 @@
+// Package graph holds the tables of a generated DAG and decides which of its nodes may run.
+// It has no clock and starts no goroutine. Generated code calls it; applications use package dag.
+package graph
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// Graph is a compiled DAG.
+type Graph struct {
+	Nodes    []Node // in topological order
+	Output   int
+	Document Text
+
+	once    sync.Once
+	next    [][]int // each node's dependants, once for each edge
+	inbound []int32
+	index   map[string]int
+}
+
+// Node is a node of a [Graph].
+type Node struct {
+	ID         string
+	Pointer    string
+	From       []int // the source of each inbound edge
+	Task       *Task // nil unless the node calls one
+	Computed   bool  // the graph's Evaluator has a case for it
+	Checkpoint bool
+	Unpinned   bool                    // it calls its task without declaring the version
+	Check      func(value.Value) error // tells whether a stored value still fits its Go type
+}
+
+// Task is a method of the application.
+type Task struct {
+	Index   int // what the generated Performer switches on
+	Name    string
+	Version string
+}
+
+// Evaluator gives a node's value, or for a task its input and `with`, from the values of earlier nodes.
+type Evaluator func(ctx context.Context, node int, values []value.Value) (input, with value.Value, err error)
+
+// Performer calls a task.
+type Performer func(ctx context.Context, task int, input, with value.Value) (value.Value, error)
+
+// Text is canonical JSON with line breaks added, so that a change to it reads well in a diff.
+type Text string
+
+// Canonical returns the text without its line breaks.
+func (t Text) Canonical() string { return strings.ReplaceAll(string(t), "\n", "") }
+
+func (g *Graph) link() {
+	g.next = make([][]int, len(g.Nodes))
+	g.inbound = make([]int32, len(g.Nodes))
+	g.index = make(map[string]int, len(g.Nodes))
+	for i, node := range g.Nodes {
+		g.index[node.ID] = i
+		g.inbound[i] = int32(len(node.From))
+		for _, from := range node.From {
+			g.next[from] = append(g.next[from], i)
+		}
+	}
+}
+
+// Find returns the index of the node with this id, or -1.
+func (g *Graph) Find(id string) int {
+	g.once.Do(g.link)
+	if i, ok := g.index[id]; ok {
+		return i
+	}
+	return -1
+}
+
+// Failure returns the error of a run in which the node's task or query gave err.
+func (n *Node) Failure(err error) *fault.Error {
+	code := fault.NodeFailed
+	if errors.Is(err, fault.TypeMismatch) {
+		code = fault.TypeMismatch
+	}
+	failure := fault.Wrap(err, code, n.Pointer, "node '%s' failed", n.ID)
+	failure.Node = n.ID
+	return failure
+}
+
+// Storable returns the node's value as it is stored.
+func (n *Node) Storable(v value.Value) (value.Value, error) {
+	stored, err := value.Canonical(v)
+	if err != nil {
+		failure := fault.Wrap(err, fault.NotJSON, n.Pointer, "the value of node '%s' cannot be stored", n.ID)
+		failure.Node = n.ID
+		return stored, failure
+	}
+	return stored, nil
+}
+
+// Encoded passes on the conversion of a task's result. No catch handles its error,
+// since the task itself has succeeded.
+func Encoded(result value.Value, err error) (value.Value, error) {
+	if err != nil {
+		return result, fault.Wrap(err, fault.TypeMismatch, "", "the task's result has no JSON form")
+	}
+	return result, nil
+}
+
+// Canceled returns the error of a run whose context has ended.
+func Canceled(ctx context.Context) error {
+	cause := context.Cause(ctx)
+	if !errors.Is(cause, ctx.Err()) {
+		cause = errors.Join(ctx.Err(), cause)
+	}
+	return fault.Wrap(cause, fault.Canceled, "", "the run was canceled")
+}
+
+// Fits reports whether a stored value of the node still fits its Go type.
+func (n *Node) Fits(stored value.Value) error {
+	if n.Check != nil {
+		if err := n.Check(stored); err != nil {
+			return n.Failure(err)
+		}
+	}
+	return nil
+}
