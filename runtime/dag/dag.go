@@ -88,15 +88,15 @@ type Runner struct {
 	err        error // a mistake in the options
 }
 
-// New binds a graph to its tasks.
-func New(g *graph.Graph, perform graph.Performer, options ...Option) *Runner {
+// New binds a graph to its tasks. Generated code calls it.
+func New(g *graph.Graph, document graph.Text, tasks []graph.Task, perform graph.Performer, options ...Option) *Runner {
 	r := &Runner{graph: g, perform: perform, nested: graph.Nested{}}
 	for _, option := range options {
 		option(r)
 	}
-	r.versions, r.err = g.TaskVersions(r.nested), r.nested.Check(g)
+	r.versions, r.err = g.TaskVersions(r.nested), r.nested.Check(tasks)
 	if r.revision != "" {
-		r.provenance = g.Provenance(r.revision, r.nested)
+		r.provenance = graph.NewProvenance(document.Canonical(), r.revision, r.versions)
 	}
 	return r
 }

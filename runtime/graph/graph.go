@@ -14,9 +14,8 @@ import (
 
 // Graph is a compiled DAG.
 type Graph struct {
-	Nodes    []Node // in topological order
-	Output   int
-	Document Text
+	Nodes  []Node // in topological order
+	Output int
 
 	once    sync.Once
 	next    [][]int // each node's dependants, once for each edge

@@ -16,25 +16,22 @@ type Versioned interface {
 // Nested maps a task's name to the DAG or workflow that the task runs.
 type Nested map[string]Versioned
 
-// Check reports a name that is no versioned task of the graphs.
-func (n Nested) Check(graphs ...*Graph) error {
+// Check reports a name that is no versioned task.
+func (n Nested) Check(tasks []Task) error {
 	for _, name := range slices.Sorted(maps.Keys(n)) {
-		calls := func(node Node) bool { return node.pinned() && node.Task.Name == name }
-		if !slices.ContainsFunc(graphs, func(g *Graph) bool { return slices.ContainsFunc(g.Nodes, calls) }) {
+		if !slices.ContainsFunc(tasks, func(task Task) bool { return task.Name == name && task.Version != "" }) {
 			return fmt.Errorf("nested versions were given for %q, which is no versioned task of the document", name)
 		}
 	}
 	return nil
 }
 
-func (n *Node) pinned() bool { return n.Task != nil && n.Task.Version != "" && !n.Unpinned }
-
 // TaskVersions maps the path of each task node that declares a version to that version.
 // The versions of a nested DAG or workflow stand below the node's path.
 func (g *Graph) TaskVersions(nested Nested) map[string]string {
 	versions := map[string]string{}
 	for _, node := range g.Nodes {
-		if !node.pinned() {
+		if node.Task == nil || node.Task.Version == "" || node.Unpinned {
 			continue
 		}
 		path := value.EscapePointer(node.ID)
@@ -62,9 +59,9 @@ var identityShape = value.NewShape("document", "input", "revision", "taskVersion
 // Provenance is what a graph's checkpoints depend on, apart from the input.
 type Provenance struct{ document, revision, taskVersions value.Value }
 
-// Provenance returns that of the graph at a revision.
-func (g *Graph) Provenance(revision string, nested Nested) Provenance {
-	return Provenance{value.String(g.Document.Canonical()), value.String(revision), VersionsValue(g.TaskVersions(nested))}
+// NewProvenance returns that of a canonical document at a revision.
+func NewProvenance(document, revision string, taskVersions map[string]string) Provenance {
+	return Provenance{value.String(document), value.String(revision), VersionsValue(taskVersions)}
 }
 
 // Identity returns the exact identity of a run on a canonical input.

@@ -13,6 +13,12 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
+// Definition is the tables of a generated workflow, in any document format.
+type Definition interface {
+	// Bind returns a usable program even beside an error, which is a mistake in nested.
+	Bind(perform graph.Performer, nested graph.Nested) (Program, error)
+}
+
 // Program is a generated workflow bound to its tasks. It is safe for concurrent use.
 type Program interface {
 	Info() *Info
@@ -23,8 +29,8 @@ type Program interface {
 	// Import checks a portable snapshot and continues from it. Unless input is absent,
 	// it has to be the run's own.
 	Import(runID string, snapshot, input value.Value) (Run, error)
-	// Admit checks an event before it is kept or delivered, and returns its canonical form.
-	Admit(Event) (Event, error)
+	// Admit checks an event before it is kept or delivered.
+	Admit(Event) error
 	// Perform calls the task with this [graph.Task.Index].
 	Perform(ctx context.Context, task int, input, with value.Value) (value.Value, error)
 }

@@ -1,0 +1,254 @@
+// Package drive carries out a run's plans in this process: it stores, then calls tasks, and
+// feeds their outcomes back. Where time and events come from, and what storing means, is up to the host.
+package drive
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/graph"
+	"github.com/jarengen/jarengen/runtime/internal/crew"
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// Host is a run's surroundings. Only Perform is called concurrently with the other methods.
+type Host interface {
+	// Open starts or loads the run.
+	Open(ctx context.Context) (stepper.Run, error)
+	// Feed may give a timer or an event to a run that has no task under way, and says whether it did.
+	// It must not block.
+	Feed(ctx context.Context, run stepper.Run) (bool, error)
+	// Commit stores the run.
+	Commit(ctx context.Context, run stepper.Run) error
+	// Report tells of what has been committed. It must not block.
+	Report(records []stepper.Record)
+	// Perform calls a task.
+	Perform(ctx context.Context, call stepper.Call) (value.Value, error)
+}
+
+// Settings describe a host.
+type Settings struct {
+	Stored  bool // Open and Commit may block
+	Tracing bool
+}
+
+// Driver drives one run, once.
+type Driver struct {
+	Settings
+	ctx  context.Context
+	host Host
+	crew crew.Crew[job]
+	run  stepper.Run
+
+	claimed bool // this driver has committed, and so fenced off any other
+	storing bool // an Open or Commit has the run, and outcomes have to wait
+	waiting []outcome
+	running map[stepper.CallID]context.CancelCauseFunc // the calls that can be canceled
+	calls   int                                        // all that are under way
+	err     error
+	unsure  bool // the run in memory may not be what is stored
+}
+
+type job struct {
+	kind  jobKind
+	ctx   context.Context
+	call  stepper.Call
+	began time.Time
+}
+
+type jobKind uint8
+
+const (
+	taskJob jobKind = iota
+	openJob
+	commitJob
+)
+
+type outcome struct {
+	call   stepper.CallID
+	result value.Value
+	err    error
+	took   time.Duration
+}
+
+// Drive returns when the run is done, waits or fails, or at once when ctx ends. The run that it
+// returns is as it was last committed, or nil if that is not known.
+func (d *Driver) Drive(ctx context.Context, host Host, settings Settings) (stepper.Run, error) {
+	d.ctx, d.host, d.Settings = ctx, host, settings
+	d.crew.Run(ctx, d)
+	for _, cancel := range d.running {
+		cancel(d.err)
+	}
+	if d.storing || d.unsure {
+		return nil, d.err
+	}
+	return d.run, d.err
+}
+
+// Begin implements [crew.Work].
+func (d *Driver) Begin() {
+	if d.ctx.Err() != nil {
+		d.Abort()
+		return
+	}
+	d.store(openJob)
+}
+
+// Abort implements [crew.Work].
+func (d *Driver) Abort() {
+	d.err = graph.Canceled(d.ctx)
+	d.crew.Finish()
+}
+
+// store opens or commits the run, as a job if that may block.
+func (d *Driver) store(kind jobKind) {
+	d.storing = true
+	if d.Stored {
+		d.crew.Start(job{kind: kind})
+		return
+	}
+	_, err := d.Do(job{kind: kind})
+	d.stored(kind, err)
+}
+
+// Do implements [crew.Work].
+func (d *Driver) Do(j job) (_ value.Value, err error) {
+	switch j.kind {
+	case openJob:
+		d.run, err = d.host.Open(d.ctx)
+	case commitJob:
+		err = d.host.Commit(d.ctx, d.run)
+	case taskJob:
+		if err = j.ctx.Err(); err == nil {
+			return d.host.Perform(j.ctx, j.call)
+		}
+	}
+	return value.Value{}, err
+}
+
+// Settle implements [crew.Work].
+func (d *Driver) Settle(j job, result value.Value, err error) {
+	if j.kind != taskJob {
+		d.stored(j.kind, err)
+		return
+	}
+	if d.ctx.Err() != nil {
+		d.Abort()
+		return
+	}
+	if j.call.Cancelable && !d.end(j.call.ID, nil) {
+		return
+	}
+	d.calls--
+	settled := outcome{call: j.call.ID, result: result, err: err}
+	if d.Tracing {
+		settled.took = time.Since(j.began)
+	}
+	if d.storing {
+		d.waiting = append(d.waiting, settled)
+		return
+	}
+	d.run.Settle(settled.call, settled.result, settled.err, settled.took)
+	d.advance()
+}
+
+// end cancels the context of a call, and reports whether it was still under way.
+func (d *Driver) end(call stepper.CallID, cause error) bool {
+	cancel, ok := d.running[call]
+	if ok {
+		cancel(cause)
+		delete(d.running, call)
+	}
+	return ok
+}
+
+func (d *Driver) stored(kind jobKind, err error) {
+	d.storing, d.unsure = false, err != nil
+	if _, panicked := errors.AsType[*crew.PanicError](err); panicked {
+		err = fault.Wrap(err, fault.StoreFailed, "", "the store failed")
+	}
+	switch {
+	case d.ctx.Err() != nil:
+		d.Abort()
+	case err != nil:
+		d.err = err
+		d.crew.Finish()
+	case kind == openJob:
+		d.run.Plan().Tracing = d.Tracing
+		d.advance()
+	default:
+		d.claimed = true
+		d.carryOut()
+	}
+}
+
+// advance takes the run as far as it goes, and commits that.
+func (d *Driver) advance() {
+	plan := d.run.Plan()
+	for fed := true; fed && d.err == nil; {
+		if d.err = d.run.Advance(d.ctx); d.err != nil || d.run.Position().Status == stepper.Running {
+			break
+		}
+		if fed, d.err = d.host.Feed(d.ctx, d.run); fed && d.ctx.Err() != nil {
+			break
+		}
+	}
+	switch {
+	case d.ctx.Err() != nil:
+		d.unsure = d.Stored
+		d.Abort()
+	case plan.Changed || !d.claimed && len(plan.Calls) > 0:
+		d.store(commitJob)
+	default:
+		d.carryOut()
+	}
+}
+
+// carryOut does the part of the plan that follows its commit.
+func (d *Driver) carryOut() {
+	plan := d.run.Plan()
+	if len(plan.Records) > 0 {
+		d.host.Report(plan.Records)
+	}
+	if d.err != nil {
+		d.crew.Finish()
+		return
+	}
+	for _, call := range plan.Cancel {
+		if d.end(call, nil) {
+			d.calls--
+		}
+	}
+	for i := range plan.Calls {
+		d.start(&plan.Calls[i])
+	}
+	plan.Reset()
+	switch {
+	case len(d.waiting) > 0:
+		for _, settled := range d.waiting {
+			d.run.Settle(settled.call, settled.result, settled.err, settled.took)
+		}
+		d.waiting = d.waiting[:0]
+		d.advance()
+	case d.calls == 0:
+		d.crew.Finish()
+	}
+}
+
+func (d *Driver) start(call *stepper.Call) {
+	j := job{ctx: d.ctx, call: *call}
+	if d.Tracing {
+		j.began = time.Now()
+	}
+	if call.Cancelable {
+		if d.running == nil {
+			d.running = map[stepper.CallID]context.CancelCauseFunc{}
+		}
+		j.ctx, d.running[call.ID] = context.WithCancelCause(d.ctx)
+	}
+	d.calls++
+	d.crew.Start(j)
+}

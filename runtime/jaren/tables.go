@@ -1,0 +1,84 @@
+// Package jaren steps a generated Jaren workflow. Generated code calls it; applications use package workflow.
+package jaren
+
+import (
+	"context"
+
+	"github.com/jarengen/jarengen/runtime/graph"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// Workflow is a compiled workflow.
+type Workflow struct {
+	Name    string
+	Label   string
+	States  []State // from 1, so that the zero Route leads nowhere
+	Initial int
+	Tasks   []graph.Task
+	// Route returns the first way out of a choice or wait that its event and guards allow.
+	Route     func(ctx context.Context, state int, scope *Scope) (Route, error)
+	Documents *Documents
+
+	// The checks tell whether stored JSON still fits the Go types bound to it.
+	CheckInput  func(value.Value) error
+	CheckEvents map[string]func(value.Value) error
+	// What no query reads need not fit, unless it is the current data.
+	ReadsInput, ReadsEvent bool
+}
+
+// Documents are the canonical texts that identify a revision.
+type Documents struct {
+	Source, Control graph.Text
+	DAGs            []graph.Text // by state
+}
+
+// Kind is the form of a state.
+type Kind uint8
+
+// The forms.
+const (
+	Work Kind = iota + 1
+	Choice
+	Wait
+	Flow
+	Final
+)
+
+// State is a state of a [Workflow].
+type State struct {
+	ID      string
+	Kind    Kind
+	Parent  int
+	Initial int   // of a flow
+	Limit   int64 // 0 for none
+
+	Then, Catch, After Route
+	Delay              float64
+
+	Graph       *graph.Graph
+	Evaluate    graph.Evaluator
+	Input       func(ctx context.Context, scope *Scope) (value.Value, error) // nil for the current data
+	CheckResult func(value.Value) error
+	ResultRead  bool // some query reads its entry in `results`
+}
+
+// Route is a way out of a state.
+type Route struct {
+	To         int
+	Transition int // its index in the lowered chart
+}
+
+const oneTaskNodes = 3
+
+// TaskNode is the index of the task in a [OneTask] graph.
+const TaskNode = 1
+
+// OneTask returns the graph of work that is one task. With a `with` query, the state's
+// Evaluate has a case for [TaskNode].
+func OneTask(task *graph.Task, pointer string, hasWith bool, check func(value.Value) error) *graph.Graph {
+	return &graph.Graph{Output: 2, Nodes: []graph.Node{
+		{ID: "input", Pointer: pointer},
+		{ID: "task", Pointer: pointer, From: []int{0}, Task: task, Computed: hasWith, Checkpoint: true, Check: check},
+		{ID: "output", Pointer: pointer, From: []int{TaskNode}, Checkpoint: true},
+	}}
+}
