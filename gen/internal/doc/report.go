@@ -9,6 +9,7 @@ type Diagnostic struct {
 	Message string
 	Pointer string // where the format says that the fault is
 	At      string // the pointer whose position is shown, when it is more exact than Pointer
+	AtName  bool   // the position shown is that of the member's name, not of its value
 }
 
 // Report collects the faults of one document.
