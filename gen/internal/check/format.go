@@ -1,0 +1,64 @@
+package check
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/jarengen/jarengen/gen/internal/doc"
+	"github.com/jarengen/jarengen/gen/internal/model"
+	"github.com/jarengen/jarengen/gen/internal/validate"
+)
+
+// Format is a kind of document.
+type Format string
+
+// The formats. The States Language is recognized, and refused.
+const (
+	FSM        Format = "fsm"
+	Statechart Format = "statechart"
+	DAG        Format = "dag"
+	Workflow   Format = "workflow"
+	ASL        Format = "asl"
+	ASL2016    Format = "asl-2016"
+)
+
+var formats = map[Format]struct {
+	schema func() *validate.Schema
+	check  func(*checker, doc.Node) model.Document
+}{
+	FSM:        {validate.Lazy(FSM.SchemaName()), (*checker).fsm},
+	Statechart: {validate.Lazy(Statechart.SchemaName()), (*checker).statechart},
+	DAG:        {validate.Lazy(DAG.SchemaName()), (*checker).standaloneDAG},
+	Workflow:   {validate.Lazy(Workflow.SchemaName()), (*checker).workflow},
+}
+
+// Formats returns the formats that can be checked, sorted.
+func Formats() []Format { return slices.Sorted(maps.Keys(formats)) }
+
+// SchemaName returns the name of the format's schema in package schemas.
+func (f Format) SchemaName() string { return "jaren-" + string(f) }
+
+// Detect tells a document's format from its members.
+func Detect(root doc.Node) Format {
+	version, _ := root.Member("$fsm").Value.Text()
+	switch {
+	case root.Member("$workflow").Exists():
+		return Workflow
+	case root.Member("$dag").Exists():
+		return DAG
+	case root.Member("StartAt").Exists(), root.Member("States").Exists():
+		return ASL
+	case version == "0.2":
+		return Statechart
+	default:
+		return FSM
+	}
+}
+
+func unsupported(format Format) string {
+	if format == ASL || format == ASL2016 {
+		return "this is an Amazon States Language document, which jarengen does not support"
+	}
+	return fmt.Sprintf("there is no format %q; the formats are %v", format, Formats())
+}
