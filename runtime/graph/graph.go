@@ -48,11 +48,16 @@ type Evaluator func(ctx context.Context, node int, values []value.Value) (input,
 // Performer calls a task.
 type Performer func(ctx context.Context, task int, input, with value.Value) (value.Value, error)
 
-// Text is canonical JSON with line breaks added, so that a change to it reads well in a diff.
+// ErrUnknownTask is what a Performer answers to an index that is not in its table.
+var ErrUnknownTask = errors.New("no such task")
+
+// Text is canonical JSON with line breaks and tabs added, so that a change to it reads well in a diff.
 type Text string
 
-// Canonical returns the text without its line breaks.
-func (t Text) Canonical() string { return strings.ReplaceAll(string(t), "\n", "") }
+var layout = strings.NewReplacer("\n", "", "\t", "")
+
+// Canonical returns the text without its layout.
+func (t Text) Canonical() string { return layout.Replace(string(t)) }
 
 func (g *Graph) link() {
 	g.next = make([][]int, len(g.Nodes))

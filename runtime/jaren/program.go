@@ -37,6 +37,7 @@ type catalog struct {
 
 // Bind implements [stepper.Definition].
 func (w *Workflow) Bind(perform graph.Performer, nested graph.Nested) (stepper.Program, error) {
+	w.expanded.Do(w.expand)
 	p := &program{Workflow: w, perform: perform, nested: nested}
 	p.catalog = sync.OnceValue(p.newCatalog)
 	return p, nested.Check(w.Tasks)

@@ -3,6 +3,7 @@ package jaren
 
 import (
 	"context"
+	"sync"
 
 	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -24,6 +25,8 @@ type Workflow struct {
 	CheckEvents map[string]func(value.Value) error
 	// What no query reads need not fit, unless it is the current data.
 	ReadsInput, ReadsEvent bool
+
+	expanded sync.Once
 }
 
 // Documents are the canonical texts that identify a revision.
@@ -55,8 +58,12 @@ type State struct {
 	Then, Catch, After Route
 	Delay              float64
 
-	Graph       *graph.Graph
-	Evaluate    graph.Evaluator
+	// Work is a Task and perhaps its With, or a Graph and perhaps its Evaluate.
+	Task     *graph.Task
+	With     func(ctx context.Context, input value.Value) (value.Value, error)
+	Graph    *graph.Graph
+	Evaluate graph.Evaluator
+
 	Input       func(ctx context.Context, scope *Scope) (value.Value, error) // nil for the current data
 	CheckResult func(value.Value) error
 	ResultRead  bool // some query reads its entry in `results`
@@ -70,15 +77,28 @@ type Route struct {
 
 const oneTaskNodes = 3
 
-// TaskNode is the index of the task in a [OneTask] graph.
+// TaskNode is the index of the task in the graph of work that is one task.
 const TaskNode = 1
 
-// OneTask returns the graph of work that is one task. With a `with` query, the state's
-// Evaluate has a case for [TaskNode].
-func OneTask(task *graph.Task, pointer string, hasWith bool, check func(value.Value) error) *graph.Graph {
-	return &graph.Graph{Output: 2, Nodes: []graph.Node{
-		{ID: "input", Pointer: pointer},
-		{ID: "task", Pointer: pointer, From: []int{0}, Task: task, Computed: hasWith, Checkpoint: true, Check: check},
-		{ID: "output", Pointer: pointer, From: []int{TaskNode}, Checkpoint: true},
-	}}
+// expand gives each state whose work is one task the graph that the format lowers it to.
+func (w *Workflow) expand() {
+	for i := range w.States {
+		state := &w.States[i]
+		if state.Task == nil {
+			continue
+		}
+		pointer := state.ID + "/work"
+		state.Graph = &graph.Graph{Output: oneTaskNodes - 1, Nodes: []graph.Node{
+			{ID: "input", Pointer: pointer},
+			{
+				ID: "task", Pointer: pointer, From: []int{0}, Task: state.Task,
+				Computed: state.With != nil, Checkpoint: true, Check: state.CheckResult,
+			},
+			{ID: "output", Pointer: pointer, From: []int{TaskNode}, Checkpoint: true},
+		}}
+		state.Evaluate = func(ctx context.Context, _ int, values []value.Value) (input, with value.Value, err error) {
+			with, err = state.With(ctx, values[0])
+			return values[0], with, err
+		}
+	}
 }

@@ -34,7 +34,6 @@ type call struct {
 	expected  int64
 	expecting bool
 	observer  func(Trace)
-	err       error // a mistake in the options
 
 	driver     drive.Driver
 	generation int64
@@ -42,7 +41,7 @@ type call struct {
 }
 
 func (r *runner) call(ctx context.Context, runID string, input value.Value, options []RunOption) (Progress, error) {
-	c := &call{runner: r, id: runID, input: input, err: r.err}
+	c := &call{runner: r, id: runID, input: input}
 	for _, option := range options {
 		option(c)
 	}

@@ -3,7 +3,6 @@ package workflow
 import (
 	"time"
 
-	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -27,18 +26,6 @@ type Event = stepper.Event
 // does not take it, it is gone: see [Progress.Accepted].
 func WithEvent(event Event) RunOption {
 	return func(c *call) { c.event, c.hasEvent = event, true }
-}
-
-// WithPayload returns a function that turns an encoded payload into [WithEvent]. Generated code calls it.
-func WithPayload(eventType string) func(value.Value, error) RunOption {
-	return func(payload value.Value, err error) RunOption {
-		if err != nil {
-			return func(c *call) {
-				c.err = fault.Wrap(err, fault.NotJSON, "", "the payload of event %q cannot be stored", eventType)
-			}
-		}
-		return WithEvent(Event{Type: eventType, Payload: payload})
-	}
 }
 
 // From resumes a snapshot, for a workflow that has no store.

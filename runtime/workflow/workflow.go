@@ -7,6 +7,7 @@ package workflow
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/jarengen/jarengen/runtime/fault"
@@ -97,6 +98,11 @@ func (w *Workflow[I, R]) Run(ctx context.Context, runID string, input I, options
 // Resume is like [Workflow.Run] for a run that exists, whose input it need not be told.
 func (w *Workflow[I, R]) Resume(ctx context.Context, runID string, options ...RunOption) (Result[R], error) {
 	return w.result(w.call(ctx, runID, value.Value{}, options))
+}
+
+// Send resumes a run with an event, as [WithEvent] describes.
+func (w *Workflow[I, R]) Send(ctx context.Context, runID string, event Event, options ...RunOption) (Result[R], error) {
+	return w.Resume(ctx, runID, append(slices.Clip(options), WithEvent(event))...)
 }
 
 func (w *Workflow[I, R]) result(progress Progress, err error) (Result[R], error) {

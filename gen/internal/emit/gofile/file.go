@@ -20,6 +20,8 @@ const (
 	Convert  = Runtime + "convert"
 	DAG      = Runtime + "dag"
 	Fault    = Runtime + "fault"
+	Graph    = Runtime + "graph"
+	Jaren    = Runtime + "jaren"
 	Query    = Runtime + "query"
 	Value    = Runtime + "value"
 	Workflow = Runtime + "workflow"

@@ -53,7 +53,7 @@ func RawText(text string) *jen.Statement {
 	var code strings.Builder
 	code.WriteByte('`')
 	for _, r := range text {
-		if r == '\n' || r != '`' && unicode.IsPrint(r) {
+		if r == '\n' || r == '\t' || r != '`' && unicode.IsPrint(r) {
 			code.WriteRune(r)
 		} else {
 			code.WriteString("` + " + strconv.Quote(string(r)) + " + `")

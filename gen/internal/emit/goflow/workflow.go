@@ -1,0 +1,135 @@
+package goflow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
+	"github.com/jarengen/jarengen/gen/internal/expr"
+	"github.com/jarengen/jarengen/gen/internal/model"
+	"github.com/jarengen/jarengen/gen/internal/names"
+	"github.com/jarengen/jarengen/gen/internal/shape"
+	"github.com/jarengen/jarengen/gen/internal/typecheck"
+)
+
+// workflowEmitter writes a Jaren workflow.
+type workflowEmitter struct {
+	*emitter
+	flow    *model.Workflow
+	parts   map[string]string // by step id
+	index   []string          // each step's constant
+	byID    map[string]*model.Step
+	events  map[string]string // by event name
+	scoped  []*expr.Query     // the guards and input queries
+	pending []func()          // the declarations that follow the table
+}
+
+// Workflow writes a Jaren workflow whose runs are stored under id.
+func Workflow(file *gofile.File, id string, document *model.Document, bindings shape.Bindings, types *typecheck.Types) {
+	w := &workflowEmitter{emitter: newEmitter(file, document, bindings, types), flow: document.Workflow}
+	w.name()
+	definition := file.Private("Definition")
+
+	w.registry()
+	w.constants()
+	w.workflowType(definition)
+	w.sendMethods()
+	w.table(definition, id)
+	for _, declare := range w.pending {
+		declare()
+	}
+	w.dispatch()
+}
+
+func (w *workflowEmitter) name() {
+	w.byID = make(map[string]*model.Step, len(w.flow.Steps))
+	var ids []string
+	for _, step := range w.flow.Steps {
+		w.byID[step.ID], ids = step, append(ids, step.ID)
+		if step.Input != nil {
+			w.scoped = append(w.scoped, step.Input)
+		}
+		for _, route := range step.Routes {
+			if route.Guard != nil {
+				w.scoped = append(w.scoped, route.Guard)
+			}
+		}
+	}
+	w.parts = names.Distinct(ids, func(id string) string { return names.Part(strings.Join(w.byID[id].Path, " ")) })
+	for _, id := range ids {
+		w.index = append(w.index, w.file.Private("At"+w.parts[id]))
+	}
+	w.events = names.Distinct(w.flow.Events, names.Part)
+}
+
+func (w *workflowEmitter) at(step *model.Step) *jen.Statement { return jen.Id(w.index[step.Index]) }
+
+func (w *workflowEmitter) stateID(step *model.Step) *jen.Statement {
+	return jen.Id(w.file.Name + "State" + w.parts[step.ID])
+}
+
+func (w *workflowEmitter) eventType(event string) *jen.Statement {
+	return jen.Id(w.file.Name + "Event" + w.events[event])
+}
+
+// reads reports whether any guard or input query may read this part of its scope.
+func (w *workflowEmitter) reads(path ...string) bool {
+	return slices.ContainsFunc(w.scoped, func(q *expr.Query) bool { return q.Reads(path...) })
+}
+
+func (w *workflowEmitter) constants() {
+	w.file.Add(gofile.Doc("The ids of the states of %s.", w.file.Source)).Const().DefsFunc(func(g *jen.Group) {
+		for _, step := range w.flow.Steps {
+			g.Add(w.stateID(step)).Op("=").Lit(step.ID)
+		}
+	}).Line()
+	if len(w.flow.Events) > 0 {
+		w.file.Add(gofile.Doc("The events that %s waits for.", w.file.Source)).Const().DefsFunc(func(g *jen.Group) {
+			for _, event := range w.flow.Events {
+				g.Add(w.eventType(event)).Op("=").Lit(event)
+			}
+		}).Line()
+	}
+}
+
+// takesPayload reports whether an event's payload matters: it has a Go type, or a query may read it.
+func (w *workflowEmitter) takesPayload(event string) bool {
+	if w.bindings.Events[event] != nil || w.reads("context", "event", "payload") {
+		return true
+	}
+	return slices.ContainsFunc(w.flow.Steps, func(step *model.Step) bool {
+		return slices.ContainsFunc(step.Routes, func(route *model.Route) bool {
+			return route.Event == event && route.Guard != nil && route.Guard.Reads("payload")
+		})
+	})
+}
+
+func (w *workflowEmitter) sendMethods() {
+	for _, event := range w.flow.Events {
+		var (
+			body    []jen.Code
+			message fields
+		)
+		message.set("Type", w.eventType(event))
+		result, payload := jen.Qual(gofile.Workflow, "Result").Types(w.goType(w.types.Result.Go)), jen.Null()
+		if t := w.bindings.Events[event]; t != nil {
+			payload = jen.Id("payload").Add(w.goType(t))
+			body = w.encode("encoded", t, jen.Id("payload"), jen.Add(result).Values())
+			message.set("Payload", jen.Id("encoded"))
+		} else if w.takesPayload(event) {
+			payload = jen.Id("payload").Add(gofile.ValueType())
+			message.set("Payload", jen.Id("payload"))
+		}
+		method := "Send" + w.events[event]
+		w.file.Add(gofile.Doc("%s resumes a run with the event %q.", method, event)).
+			Func().Params(jen.Id("w").Op("*").Id(w.workflowName())).Id(method).
+			Params(jen.Id("ctx").Add(gofile.ContextType()), jen.Id("runID").String(), payload,
+				jen.Id("options").Op("...").Qual(gofile.Workflow, "RunOption")).
+			Params(result, jen.Error()).
+			Block(append(body, jen.Return(jen.Id("w").Dot("Send").Call(
+				jen.Id("ctx"), jen.Id("runID"), jen.Qual(gofile.Workflow, "Event").Values(message...), jen.Id("options").Op("..."))))...).
+			Line()
+	}
+}

@@ -1,0 +1,50 @@
+package goflow
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
+)
+
+func (e *emitter) workflowName() string { return e.file.Name + "Workflow" }
+
+// workflowType declares the type that applications hold, and its constructor, over a stepper.Definition.
+func (e *emitter) workflowType(definition string) {
+	name := e.workflowName()
+	types := jen.Types(e.goType(e.bindings.Input), e.goType(e.types.Result.Go))
+	var codec fields
+	codec.set("Encode", e.inputEncoder())
+	codec.set("Decode", e.resultDecoder())
+
+	e.file.Add(gofile.Doc("%s runs %s. It is safe for concurrent use.", name, e.file.Source)).
+		Type().Id(name).Struct(jen.Op("*").Qual(gofile.Workflow, "Workflow").Add(types)).Line()
+	e.file.Add(gofile.Doc("New%s returns the workflow of %s.", e.file.Name, e.file.Source)).
+		Func().Id("New"+e.file.Name).
+		Params(e.tasks.param(), jen.Id("options").Op("...").Qual(gofile.Workflow, "Option")).Op("*").Id(name).
+		Block(
+			jen.Id("codec").Op(":=").Qual(gofile.Workflow, "Codec").Add(types, gofile.Lines(codec...)),
+			jen.Return(jen.Op("&").Id(name).Values(jen.Qual(gofile.Workflow, "New").Call(
+				jen.Op("&").Id(definition), e.tasks.performer(), jen.Id("codec"), jen.Id("options").Op("...")))),
+		).Line()
+}
+
+func (e *emitter) inputEncoder() jen.Code {
+	t := e.bindings.Input
+	if t == nil {
+		return jen.Qual(gofile.Workflow, "Dynamic")
+	}
+	return jen.Func().Params(jen.Id("input").Add(e.goType(t))).Params(gofile.ValueType(), jen.Error()).
+		Block(e.returnEncoded(t, jen.Id("input"), func(code jen.Code) jen.Code { return code }))
+}
+
+func (e *emitter) resultDecoder() jen.Code {
+	t := e.types.Result.Go
+	if t == nil {
+		return jen.Qual(gofile.Workflow, "Dynamic")
+	}
+	return jen.Func().Params(jen.Id("out").Add(gofile.ValueType())).Params(jen.Id("result").Add(e.goType(t)), jen.Err().Error()).
+		Block(
+			jen.Err().Op("=").Add(e.conv.Decode(t, jen.Id("out"), jen.Op("&").Id("result"))),
+			jen.Return(jen.Id("result"), jen.Err()),
+		)
+}
