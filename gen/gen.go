@@ -1,0 +1,115 @@
+// Package gen turns statechart, DAG and workflow documents into Go. It is the jarengen command
+// without its flags: it reads documents and the packages that they join, and writes nothing.
+package gen
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Document is a document and what to make of it. Only Path is required.
+type Document struct {
+	Path   string
+	Text   []byte // read from Path when nil
+	Format string // fsm, statechart, dag or workflow; by default the document's members tell
+
+	Name   string // the prefix of the generated names; by default made from the file's name
+	ID     string // the name under which a workflow's runs are stored; by default the file's stem
+	Output string // the Go file's path; by default order.json gives order.gen.go beside it
+
+	// Package is the output's package. By default it is that of the folder's Go files,
+	// then DefaultPackage, then the folder's name.
+	Package, DefaultPackage string
+
+	// Go types, written as in the output's package. What is left out stays dynamic.
+	Context string            // of a chart
+	Input   string            // of a workflow or DAG
+	Tasks   string            // the type whose methods are the tasks
+	Events  map[string]string // the payloads, by event name
+}
+
+// OutputPath returns the path of the document's Go file.
+func (d Document) OutputPath() string {
+	return filepath.Clean(cmp.Or(d.Output, filepath.Join(filepath.Dir(d.Path), d.stem()+".gen.go")))
+}
+
+func (d Document) stem() string {
+	return strings.TrimSuffix(filepath.Base(d.Path), filepath.Ext(d.Path))
+}
+
+// File is a generated Go file.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// Diagnostic is a fault of a document, or of what was asked for it.
+type Diagnostic struct {
+	Path         string // the document's
+	Line, Column int    // from 1, the column in bytes; 0 when the fault is not in the text
+	Code         string
+	Cause        string // the query language's own code, when a query is at fault
+	Pointer      string // the format's docPath
+	Message      string
+}
+
+// String returns the diagnostic as "file:line:col: CODE message".
+func (d Diagnostic) String() string {
+	place, message := d.Path, d.Message
+	if d.Line > 0 {
+		place = fmt.Sprintf("%s:%d:%d", d.Path, d.Line, d.Column)
+	}
+	if d.Cause != "" {
+		message = d.Cause + " " + message
+	}
+	return place + ": " + d.Code + " " + message
+}
+
+// Result is what became of some documents.
+type Result struct {
+	Files       []File       // one for each document, or none if any has a fault
+	Diagnostics []Diagnostic // by document, then by position
+}
+
+// Generate returns the Go file of each document, or every fault that they have.
+// The error is for what goes wrong outside them, such as a package that cannot be loaded.
+func Generate(ctx context.Context, documents ...Document) (Result, error) {
+	jobs := readAll(documents)
+	for _, group := range byFolder(jobs) {
+		if err := generateFolder(ctx, group); err != nil {
+			return Result{Diagnostics: diagnostics(jobs)}, err
+		}
+	}
+	result := Result{Diagnostics: diagnostics(jobs)}
+	if len(result.Diagnostics) == 0 {
+		for _, j := range jobs {
+			result.Files = append(result.Files, File{j.OutputPath(), j.code})
+		}
+	}
+	return result, nil
+}
+
+// Check returns the faults of documents, also against their Go types, and generates nothing.
+func Check(ctx context.Context, documents ...Document) ([]Diagnostic, error) {
+	jobs := readAll(documents)
+	for _, group := range byFolder(jobs) {
+		if err := bindAll(ctx, group); err != nil {
+			return diagnostics(jobs), err
+		}
+	}
+	return diagnostics(jobs), nil
+}
+
+func diagnostics(jobs []*job) []Diagnostic {
+	var all []Diagnostic
+	for _, j := range jobs {
+		all = append(all, slices.SortedStableFunc(slices.Values(j.diagnostics()), func(a, b Diagnostic) int {
+			return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+		})...)
+	}
+	return all
+}
