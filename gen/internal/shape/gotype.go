@@ -49,6 +49,7 @@ type Field struct {
 
 // Bindings are the Go types bound to one document. What is nil or missing stays dynamic.
 type Bindings struct {
+	Package *types.Package // where the generated code goes; messages name its types without a qualifier
 	Context *Go
 	Input   *Go
 	Events  map[string]*Go

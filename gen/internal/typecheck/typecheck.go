@@ -26,17 +26,81 @@ type Arguments struct {
 
 // Check infers the document's types and reports its faults. Without bindings it refuses nothing.
 func Check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
-	return unknownTypes(d)
+	if b.Context == nil && b.Input == nil && len(b.Events) == 0 && len(b.Tasks) == 0 {
+		return unknownTypes(d)
+	}
+	c, types := &checker{bindings: b, report: r}, newTypes()
+	switch {
+	case d.Chart != nil:
+		c.checkChart(d.Chart)
+	case d.DAG != nil:
+		c.checkDAG(d.DAG, types)
+	case d.Workflow != nil:
+		c.checkWorkflow(d.Workflow, types)
+	}
+	if types.Result.Form == shape.Never { // no run ever ends
+		types.Result = shape.AnyType
+	}
+	return types
 }
 
-func unknownTypes(d *model.Document) *Types {
-	t := &Types{
+// The codes of the faults that types reveal.
+const (
+	codeNoPath     = "JG1101"
+	codeNeverHolds = "JG1102"
+	codeTimeAsText = "JG1103"
+	codeBadOperand = "JG1104"
+	codeMisfit     = "JG1105"
+)
+
+type checker struct {
+	bindings shape.Bindings
+	report   *doc.Report // nil while types are not final, or are those of only one way to a query
+	faults   int
+}
+
+func (c *checker) refuse(code, pointer, message string) {
+	if c.report != nil {
+		c.faults++
+		c.report.Add(doc.Diagnostic{Code: code, Pointer: pointer, Message: message})
+	}
+}
+
+// quietly runs f without refusing anything.
+func (c *checker) quietly(f func()) {
+	report := c.report
+	c.report = nil
+	f()
+	c.report = report
+}
+
+func (c *checker) describe(t *shape.Type) string { return t.Describe(c.bindings.Package) }
+
+func (t *Types) record(dag *model.DAG, run dagRun) {
+	for i, node := range dag.Nodes {
+		t.Nodes[node] = run.nodes[i]
+	}
+	for _, use := range run.calls {
+		all := use.Arguments
+		if earlier, ok := t.Arguments[use.node.Task]; ok {
+			all = Arguments{shape.Join(earlier.Input, use.Input), shape.Join(earlier.With, use.With)}
+		}
+		t.Arguments[use.node.Task] = all
+	}
+}
+
+func newTypes() *Types {
+	return &Types{
 		Nodes:     map[*model.Node]*shape.Type{},
 		Inputs:    map[*model.Step]*shape.Type{},
 		Results:   map[*model.Step]*shape.Type{},
 		Arguments: map[*model.Task]Arguments{},
 		Result:    shape.AnyType,
 	}
+}
+
+func unknownTypes(d *model.Document) *Types {
+	t := newTypes()
 	addNodes := func(dag *model.DAG) {
 		for _, node := range dag.Nodes {
 			t.Nodes[node] = shape.AnyType
