@@ -15,6 +15,9 @@ type Clock struct {
 	Serial uint64
 }
 
+// NewClock returns a clock that allows every finite time.
+func NewClock() Clock { return Clock{Time: -math.MaxFloat64} }
+
 // Timer is a delayed transition that is waiting. The zero Timer is not running.
 type Timer struct {
 	At         float64
