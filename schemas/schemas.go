@@ -3,6 +3,7 @@
 //
 // Keywords that begin with "x-" tell the generator how to report a fault:
 //
+//	x-format   the format's name, for the hint about "$schema"
 //	x-code     its code, here and in everything below
 //	x-expect   what the value must be, in plain words
 //	x-message  the whole message

@@ -44,8 +44,9 @@ const (
 // Document checks a document, whose format is detected when none is given. The result is nil
 // when it adds a fault to the report.
 func Document(root doc.Node, format Format, report *doc.Report) *model.Document {
+	hint := ""
 	if format == "" {
-		format = Detect(root)
+		format, hint = Detect(root), markerHint(root)
 	}
 	rules, ok := formats[format]
 	if !ok {
@@ -61,6 +62,7 @@ func Document(root doc.Node, format Format, report *doc.Report) *model.Document 
 	}
 	c.shape.Flush()
 	if len(report.Diagnostics) > before {
+		report.Diagnostics[before].Message += hint
 		return nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.tasks)) {

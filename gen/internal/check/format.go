@@ -8,6 +8,7 @@ import (
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/model"
 	"github.com/jarengen/jarengen/gen/internal/validate"
+	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // Format is a kind of document.
@@ -54,6 +55,19 @@ func Detect(root doc.Node) Format {
 	default:
 		return FSM
 	}
+}
+
+// markerHint is for a document that was taken for a flat machine only because it does not say what it is.
+func markerHint(root doc.Node) string {
+	switch {
+	case Detect(root) != FSM || root.Member("$fsm").Exists() || root.Member("transitions").Exists():
+		return ""
+	case root.Member("nodes").Exists():
+		return `; if this is a DAG, add "$dag": "0.1"`
+	case root.Member("states").Value.Kind() == value.KindObject:
+		return `; if this is a workflow, add "$workflow": "0.2"`
+	}
+	return ""
 }
 
 func unsupported(format Format) string {

@@ -56,14 +56,15 @@ func isHistory(state *model.State) bool {
 
 func (c *statechartChecker) state(n doc.Node) {
 	c.expect(n, "id")
-	c.shape.Unknown(n)
+	misspelt := c.shape.Unknown(n)
 	state := c.declare(n, codeStatechart)
 	c.declared, c.sources[state] = append(c.declared, state), n
 	if namesake := c.byID[state.ID]; namesake != state {
 		c.doubtful[state], c.doubtful[namesake] = true, true
 	}
-	if !c.expect(n, "parent", "initial", "type", "history", "final") {
+	if !c.expect(n, "parent", "initial", "type", "history", "final") || misspelt {
 		c.doubtful[state] = true
+		c.orphans = c.orphans || misspelt && !n.Member("parent").Exists()
 	}
 	typeName, typed := c.text(n.Member("type"))
 	mode, history := c.text(n.Member("history"))
@@ -93,7 +94,11 @@ func (c *statechartChecker) state(n doc.Node) {
 func (c *statechartChecker) link() {
 	for _, state := range c.declared {
 		n := c.sources[state].Member("parent")
-		if state.Parent = c.resolve(n, codeStatechart, n.Pointer); state.Parent == nil && n.Exists() {
+		if state.Parent = c.resolve(n, codeStatechart, n.Pointer); state.Parent == state {
+			c.fail(n, codeStatechart, "the state %q cannot be its own parent", state.ID)
+			state.Parent = nil
+		}
+		if state.Parent == nil && n.Exists() {
 			c.doubtful[state], c.orphans = true, true
 		}
 	}

@@ -16,9 +16,10 @@ const maxFlowDepth = 64
 
 type workflowChecker struct {
 	*checker
-	flow    *model.Workflow
-	sources map[*model.Step]doc.Node
-	routes  []route // in the order of the lowered chart's transitions
+	flow           *model.Workflow
+	sources        map[*model.Step]doc.Node
+	outermostFirst []*model.Step // flow.Steps has each flow after its states
+	routes         []route       // in the order of the lowered chart's transitions
 }
 
 // route is a model's route with what lowering needs.
@@ -38,6 +39,7 @@ func (c *checker) workflow(root doc.Node) model.Document {
 	w := &workflowChecker{checker: c, flow: &model.Workflow{}, sources: map[*model.Step]doc.Node{}}
 	c.shape.OK(root.Member("$workflow"))
 	w.flow.Revision, _ = c.text(root.Member("revision"))
+	c.shape.Unknown(root)
 	w.flow.Initial = w.scope(root, nil, nil)
 	w.proveBounded()
 	for _, r := range w.routes {
@@ -98,6 +100,7 @@ func (c *workflowChecker) resolve(s scope, n doc.Node, pointer string) *model.St
 }
 
 func (c *workflowChecker) step(s scope, step *model.Step, n doc.Node) {
+	c.outermostFirst = append(c.outermostFirst, step)
 	c.expect(n, "final")
 	c.shape.Unknown(n)
 	if limit := n.Member("limit"); !c.shape.OK(limit) {
@@ -212,11 +215,11 @@ func (c *workflowChecker) lowered(part doc.Node, pointer string, check func()) {
 
 // proveBounded refuses the cycles that need no event and pass no state with a limit.
 func (c *workflowChecker) proveBounded() {
-	for _, cycle := range cycles(c.flow.Steps, automaticSuccessors) {
+	for _, cycle := range cycles(c.outermostFirst, automaticSuccessors) {
 		c.report.Add(doc.Diagnostic{
 			Code: codeUnbounded, Pointer: cycle[0].ID, AtName: true,
 			Message: "these states can follow each other for ever without an event: " +
-				trail(cycle, func(step *model.Step) string { return step.Path[len(step.Path)-1] }) + `; give one of them a "limit"`,
+				trail(cycle, func(step *model.Step) string { return strings.Join(step.Path, "/") }) + `; give one of them a "limit"`,
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,7 +21,7 @@ func Suggest(got string, candidates []string) string {
 			continue
 		}
 		d := distance(typed, []rune(strings.ToLower(candidate)), limit)
-		if d < limit || d == limit && (!found || candidate < best) {
+		if d < limit || d == limit && (!found || closer(got, candidate, best)) {
 			best, found, limit = candidate, true, d
 		}
 	}
@@ -28,6 +29,17 @@ func Suggest(got string, candidates []string) string {
 		return ""
 	}
 	return fmt.Sprintf("; did you mean %q?", best)
+}
+
+// closer breaks a tie: people get the start of a name right more often than its end.
+func closer(got, a, b string) bool {
+	shared := func(candidate string) (n int) {
+		for n < min(len(got), len(candidate)) && got[n] == candidate[n] {
+			n++
+		}
+		return n
+	}
+	return cmp.Or(shared(b)-shared(a), strings.Compare(a, b)) < 0
 }
 
 // distance counts the insertions, deletions, changes and swaps that turn a into b.

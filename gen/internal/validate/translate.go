@@ -98,7 +98,9 @@ func (t translator) add(n doc.Node, r rule, message string) *fault {
 		for range r.up {
 			pointer = parent(pointer)
 		}
-		t.faults.values[n.Pointer] = &fault{doc.Diagnostic{Code: r.code, Message: message, Pointer: pointer, At: n.Pointer}, new(bool)}
+		t.faults.values[n.Pointer] = &fault{
+			Diagnostic: doc.Diagnostic{Code: r.code, Message: message, Pointer: pointer, At: n.Pointer}, reported: new(bool),
+		}
 	}
 	return t.faults.values[n.Pointer]
 }
@@ -141,10 +143,12 @@ func (t translator) unknown(object doc.Node, r rule) {
 		}
 		at := object.Member(name).Pointer
 		found := doc.Diagnostic{Code: r.code, Pointer: at, At: at, AtName: true}
-		found.Message = unknownMessage(subject(object, r.schema), name, allowed)
+		found.Message = unknownMessage(annotation(t.schema, "x-format"), subject(object, r.schema), name, allowed)
 		if relative, ok := r.schema.Member("x-unknown").Text(); ok {
 			found.Pointer = object.Pointer + relative
 		}
-		t.faults.unknown[object.Pointer] = append(t.faults.unknown[object.Pointer], &fault{found, cmp.Or(twins[name], new(bool))})
+		t.faults.unknown[object.Pointer] = append(t.faults.unknown[object.Pointer], &fault{
+			Diagnostic: found, reported: cmp.Or(twins[name], new(bool)), misspelt: doc.Suggest(name, allowed) != "",
+		})
 	}
 }

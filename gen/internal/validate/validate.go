@@ -75,6 +75,7 @@ type Faults struct {
 type fault struct {
 	doc.Diagnostic
 	reported *bool // shared by a misspelt member and the one that is missing for it
+	misspelt bool  // an unknown member is near a known one
 }
 
 // Validate finds the faults of a document, to be added to report.
@@ -96,11 +97,13 @@ func (f *Faults) OK(n doc.Node) bool {
 	return found == nil
 }
 
-// Unknown reports the members that an object must not have.
-func (f *Faults) Unknown(object doc.Node) {
+// Unknown reports the members that an object must not have, and whether one looks misspelt.
+func (f *Faults) Unknown(object doc.Node) (misspelt bool) {
 	for _, found := range f.unknown[object.Pointer] {
 		f.release(found)
+		misspelt = misspelt || found.misspelt
 	}
+	return misspelt
 }
 
 // Flush reports the faults that nobody asked about, but for those inside a value that is wrong.

@@ -11,18 +11,18 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-const editorHint = `; tell the editor instead: save the output of "jarengen schema FORMAT" as FORMAT.schema.json, and in VS Code set ` +
-	`"json.schemas": [{"fileMatch": ["DOCUMENT.json"], "url": "./FORMAT.schema.json"}]`
+const editorHint = `; tell the editor instead: run "jarengen schema %[1]s > %[1]s.schema.json", and in VS Code set ` +
+	`"json.schemas": [{"fileMatch": ["<this file>"], "url": "./%[1]s.schema.json"}]`
 
 // subject names a value: by its schema's title, or else as the member that it is.
 func subject(n doc.Node, schema value.Value) string {
 	return cmp.Or(annotation(schema, "title"), strconv.Quote(n.Pointer[strings.LastIndexByte(n.Pointer, '/')+1:]))
 }
 
-func unknownMessage(subject, name string, allowed []string) string {
+func unknownMessage(format, subject, name string, allowed []string) string {
 	hint := cmp.Or(doc.Suggest(name, allowed), "; it takes "+list(quote(allowed), "and"))
 	if name == "$schema" {
-		hint = editorHint
+		hint = fmt.Sprintf(editorHint, format)
 	}
 	return fmt.Sprintf("%s cannot have the member %q%s", subject, name, hint)
 }
@@ -81,7 +81,7 @@ func describe(v value.Value) string {
 	const short = 40
 	switch kind := v.Kind(); {
 	case v.Len() > 0:
-		return typeWords[kind.String()]
+		return kind.String()
 	case kind == value.KindString:
 		if text, _ := v.Text(); utf8.RuneCountInString(text) <= short {
 			return strconv.Quote(text)
