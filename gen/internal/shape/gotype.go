@@ -35,21 +35,35 @@ type Go struct {
 	Elem   *Go     // of a pointer, slice, array or map
 	Fields []Field // of a struct, in the order that encoding/json writes them
 	JSON   *Type
+
+	Home      *types.Package // the package that generated code joins
+	Marshal   Method         // how a GoCustom, GoTime or GoRaw is written
+	Unmarshal Method         // how it is read; a type of any kind may have only this
 }
+
+// Method is the kind of marshalling method that encoding/json would call.
+type Method uint8
+
+// The kinds of method.
+const (
+	NoMethod Method = iota
+	TextMethod
+	JSONMethod
+)
 
 // Field is a struct field that JSON carries.
 type Field struct {
 	Name      string       // in JSON
-	Path      []*types.Var // the embedded fields that lead to it, then the field itself
+	Path      []*types.Var // the selectors that reach it: embedded fields, then the field itself
 	Type      *Go
-	OmitEmpty bool // as tagged; a number, string or boolean is written all the same
+	OmitEmpty bool // as tagged; see [Field.Omits]
 	OmitZero  bool
 	Quoted    bool // the `,string` option applies
 }
 
 // Bindings are the Go types bound to one document. What is nil or missing stays dynamic.
 type Bindings struct {
-	Package *types.Package // where the generated code goes; messages name its types without a qualifier
+	Package *types.Package // the package that generated code joins
 	Context *Go
 	Input   *Go
 	Events  map[string]*Go

@@ -36,6 +36,12 @@ func (f *File) Type(t types.Type) *jen.Statement {
 		return jen.Map(f.Type(t.Key())).Add(f.Type(t.Elem()))
 	case *types.Struct:
 		return f.structType(t)
+	case *types.Chan:
+		return f.chanType(t)
+	case *types.Signature:
+		return jen.Func().Add(f.tuple(t.Params(), t.Variadic()), f.tuple(t.Results(), false))
+	case *types.Interface: // only the empty one can be bound
+		return jen.Any()
 	default:
 		return jen.Id(t.String())
 	}
@@ -92,6 +98,26 @@ func (f *File) structType(t *types.Struct) *jen.Statement {
 				line.Id("`" + tag + "`")
 			default:
 				line.Lit(tag)
+			}
+		}
+	})
+}
+
+func (f *File) chanType(t *types.Chan) *jen.Statement {
+	keyword := map[types.ChanDir]string{types.SendRecv: "chan", types.SendOnly: "chan<-", types.RecvOnly: "<-chan"}[t.Dir()]
+	if _, nested := t.Elem().(*types.Chan); nested {
+		return jen.Id(keyword).Parens(f.Type(t.Elem()))
+	}
+	return jen.Id(keyword).Add(f.Type(t.Elem()))
+}
+
+func (f *File) tuple(t *types.Tuple, variadic bool) *jen.Statement {
+	return jen.ParamsFunc(func(g *jen.Group) {
+		for i := range t.Len() {
+			if slice, ok := t.At(i).Type().(*types.Slice); ok && variadic && i == t.Len()-1 {
+				g.Op("...").Add(f.Type(slice.Elem()))
+			} else {
+				g.Add(f.Type(t.At(i).Type()))
 			}
 		}
 	})

@@ -1,0 +1,135 @@
+package convert
+
+import (
+	"fmt"
+
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// Reader decodes the fields of one struct, and keeps the first failure.
+type Reader struct {
+	cursor value.Cursor
+	name   string
+	err    error
+}
+
+// Open starts on v, which has to be an object.
+func (r *Reader) Open(v value.Value) {
+	r.cursor = v.Cursor()
+	if v.Kind() != value.KindObject {
+		r.err = expected("an object", v)
+	}
+}
+
+// Member returns the member of this exact name, or an absent value.
+func (r *Reader) Member(name string) value.Value {
+	r.name = name
+	return r.cursor.Member(name)
+}
+
+// Check takes the outcome of decoding the member that was last asked for.
+func (r *Reader) Check(err error) {
+	if err != nil {
+		r.fail(err)
+	}
+}
+
+func (r *Reader) fail(err error) {
+	if r.err == nil {
+		r.err = within(memberStep(r.name), err)
+	}
+}
+
+// HasAny reports whether the object has one of the members.
+func (r *Reader) HasAny(names ...string) bool {
+	cursor := r.cursor
+	for _, name := range names {
+		if cursor.Member(name).Exists() {
+			return true
+		}
+	}
+	return false
+}
+
+// Err returns the first failure.
+func (r *Reader) Err() error { return r.err }
+
+// ToPointer decodes null as nil, and anything else into a new T.
+func ToPointer[P ~*T, T any](v value.Value, x *P, decode Decoder[T]) error {
+	if v.IsNull() {
+		*x = nil
+		return nil
+	}
+	*x = new(T)
+	return decode(v, *x)
+}
+
+// ToSlice decodes null as nil, and an array into a new slice.
+func ToSlice[S ~[]T, T any](v value.Value, x *S, decode Decoder[T]) error {
+	switch v.Kind() {
+	case value.KindNull:
+		*x = nil
+		return nil
+	case value.KindArray:
+		*x = make(S, v.Len())
+	}
+	return ToArray(v, *x, decode)
+}
+
+// ToArray decodes an array of exactly len(items) items.
+func ToArray[T any](v value.Value, items []T, decode Decoder[T]) error {
+	switch {
+	case v.Kind() != value.KindArray:
+		return expected("an array", v)
+	case v.Len() != len(items):
+		return fmt.Errorf("expected an array of length %d, found one of length %d", len(items), v.Len())
+	}
+	for i := range items {
+		if err := decode(v.Child(i), &items[i]); err != nil {
+			return within(indexStep(i), err)
+		}
+	}
+	return nil
+}
+
+// ToMap decodes null as nil, and an object into a new map. Its keys are decoded from strings.
+func ToMap[M ~map[K]T, K comparable, T any](v value.Value, x *M, decodeKey Decoder[K], decode Decoder[T]) error {
+	if v.IsNull() {
+		*x = nil
+		return nil
+	}
+	if v.Kind() != value.KindObject {
+		return expected("an object", v)
+	}
+	*x = make(M, v.Len())
+	var key K
+	var item T
+	for name, member := range v.Members() {
+		if err := decodeKey(value.String(name), &key); err != nil {
+			return within(memberStep(name), fmt.Errorf("the key: %w", err))
+		}
+		if err := decode(member, &item); err != nil {
+			return within(memberStep(name), err)
+		}
+		(*x)[key] = item
+	}
+	return nil
+}
+
+// ToIntKey decodes a map's signed key.
+func ToIntKey[T Integer](v value.Value, x *T) error {
+	name, _ := v.Text()
+	if number, _ := parseNumber(name); ToInt(number, x) != nil || IntKey(*x) != name {
+		return fmt.Errorf("expected the digits of an integer that fits %T", *x)
+	}
+	return nil
+}
+
+// ToUintKey decodes a map's unsigned key.
+func ToUintKey[T Unsigned](v value.Value, x *T) error {
+	name, _ := v.Text()
+	if number, _ := parseNumber(name); ToUint(number, x) != nil || UintKey(*x) != name {
+		return fmt.Errorf("expected the digits of an integer that fits %T", *x)
+	}
+	return nil
+}
