@@ -18,23 +18,22 @@ var formNames = map[Form]string{
 // Name spells the Go type as the package home would.
 func (g *Go) Name(home *types.Package) string {
 	return types.TypeString(g.Type, func(p *types.Package) string {
-		if home != nil && p.Path() == home.Path() {
+		if p == home {
 			return ""
 		}
 		return p.Name()
 	})
 }
 
-// Describe names t for a message to the author of the package home:
-// "Cart", "a number or null", "the object {error}".
-func (t *Type) Describe(home *types.Package) string {
+// Describe names t for a message: "Cart", "a number or null", "the object {error}".
+func (t *Type) Describe() string {
 	switch {
 	case t.Go != nil:
-		return t.Go.Name(home)
+		return t.Go.String()
 	case t.Form == Union:
 		var options []string
 		for _, option := range t.Options {
-			if text := option.Describe(home); !slices.Contains(options, text) {
+			if text := option.Describe(); !slices.Contains(options, text) {
 				options = append(options, text)
 			}
 		}
@@ -42,7 +41,7 @@ func (t *Type) Describe(home *types.Package) string {
 	case t.Form == Object && t.Elem == nil:
 		return fmt.Sprintf("the object {%s}", list(t.MemberNames(), ", "))
 	case t.Form == Array && t.Elem.Go != nil:
-		return "an array of " + t.Elem.Go.Name(home)
+		return "an array of " + t.Elem.Go.String()
 	}
 	return formNames[t.Form]
 }
@@ -53,3 +52,6 @@ func list(texts []string, separator string) string {
 	}
 	return strings.Join(texts, separator)
 }
+
+// String spells the Go type as generated code does.
+func (g *Go) String() string { return g.Name(g.Home) }

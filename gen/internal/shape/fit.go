@@ -73,7 +73,7 @@ func (f fitter) fit(got *Type, want *Go) verdict {
 	switch {
 	case got.Go == want, got.Form == Never, want.Kind == GoRaw, want.Kind == GoValue, want.Kind == GoInterface:
 		return fits
-	case got.Form == Any, want.Kind == GoCustom:
+	case got.Form == Any, want.Kind == GoCustom, want.Unmarshal != NoMethod && want.Kind != GoTime:
 		return mayFit
 	}
 	key := fitting{got, want}
@@ -186,9 +186,5 @@ func (f fitter) field(got *Type, field Field) verdict {
 }
 
 func (f Field) mayBeMissing() bool {
-	isPointer := func(v *types.Var) bool {
-		_, ok := v.Type().Underlying().(*types.Pointer)
-		return ok
-	}
-	return f.OmitEmpty || f.OmitZero || slices.ContainsFunc(f.Path, isPointer)
+	return f.OmitEmpty || f.OmitZero || slices.ContainsFunc(f.Path, IsPointer)
 }

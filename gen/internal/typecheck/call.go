@@ -37,7 +37,7 @@ func (c *checker) misfits(calls []call) []misfit {
 			pointer = source.Source.Pointer
 		}
 		found = append(found, misfit{p, pointer, fmt.Sprintf("%s takes %s as its %s but is given %s%s",
-			p.node.Task.Method, want.Name(c.bindings.Package), p.name, c.describe(got), c.explain(why))})
+			p.node.Task.Method, want.String(), p.name, got.Describe(), explain(why))})
 	}
 	for _, use := range calls {
 		node := use.node
@@ -61,7 +61,7 @@ const (
 )
 
 // explain gives the detail that naming both types leaves out.
-func (c *checker) explain(why *shape.Misfit) string {
+func explain(why *shape.Misfit) string {
 	path := strings.TrimPrefix(why.Path, ".")
 	switch {
 	case why.Missing != "":
@@ -74,7 +74,7 @@ func (c *checker) explain(why *shape.Misfit) string {
 		}
 		return text
 	case path != "":
-		return fmt.Sprintf(": %s is %s, which %s cannot hold", path, c.describe(why.Got), why.Want.Name(c.bindings.Package))
+		return fmt.Sprintf(": %s is %s, which %s cannot hold", path, why.Got.Describe(), why.Want.String())
 	}
 	return ""
 }

@@ -32,16 +32,14 @@ func (c *checker) checkChart(chart *model.Chart) {
 	}
 }
 
+// payloadOn returns the type of `$.payload`. The start and a timer take any payload, as an unbound event does.
 func (c *checker) payloadOn(o model.Occasions) *shape.Type {
-	if o.AnyEvent || o.Never() {
+	if o.AnyEvent || o.NoEvent || o.Never() {
 		return shape.AnyType
 	}
 	payload := shape.NeverType
 	for _, event := range o.Events {
 		payload = shape.Join(payload, jsonOf(c.bindings.Events[event]))
-	}
-	if o.NoEvent {
-		payload = shape.Join(payload, shape.NullType)
 	}
 	return payload
 }

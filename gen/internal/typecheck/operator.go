@@ -70,7 +70,7 @@ func (in *inference) checkOperand(e *expr.Call, i int, arg sequence) {
 	if want == nil || arg.none() || arg.item.May(want.Form) {
 		return
 	}
-	message := fmt.Sprintf("%s needs %s, but this is always %s", e.Op.Name, in.describe(want), in.describe(arg.item))
+	message := fmt.Sprintf("%s needs %s, but this is always %s", e.Op.Name, want.Describe(), arg.item.Describe())
 	switch {
 	case holdsTime(arg):
 		message += epochAdvice
@@ -99,10 +99,10 @@ func (in *inference) compare(e *expr.Compare, relation expr.Relation) {
 		}
 		return
 	}
-	message := fmt.Sprintf("this comparison can never hold: %s is never equal to %s", in.describe(left.item), in.describe(right.item))
+	message := fmt.Sprintf("this comparison can never hold: %s is never equal to %s", left.item.Describe(), right.item.Describe())
 	if relation != expr.Equal {
 		message = fmt.Sprintf("this comparison can never hold: it orders %s and %s, but only two numbers or two strings have an order",
-			in.describe(left.item), in.describe(right.item))
+			left.item.Describe(), right.item.Describe())
 	}
 	in.refuse(codeNeverHolds, e.Pointer, message+compareAdvice(left, right))
 }

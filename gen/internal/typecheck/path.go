@@ -88,22 +88,22 @@ func (in *inference) whyNothing(t *shape.Type, segment expr.Segment) string {
 		name := string(selector)
 		switch {
 		case segment.Descendant:
-			return fmt.Sprintf("nothing in %s has a JSON member %q%s", in.describe(t), name, hint(name, t.Containers()))
+			return fmt.Sprintf("nothing in %s has a JSON member %q%s", t.Describe(), name, hint(name, t.Containers()))
 		case in.history.owns(t):
 			return in.history.explain(t, name)
 		}
-		message := fmt.Sprintf("%s has no JSON member %q", in.describe(t), name)
+		message := fmt.Sprintf("%s has no JSON member %q", t.Describe(), name)
 		if member, _ := t.Item().Member(name); member.Form != shape.Never && member.Form != shape.Any {
 			return message + "; its items do, so put [*] before it"
 		}
 		return message + hint(name, t.Alternatives())
 	case expr.Index, expr.Slice:
 		if !t.May(shape.Array) {
-			return in.describe(t) + " has no items: it is not a JSON array"
+			return t.Describe() + " has no items: it is not a JSON array"
 		}
 	default:
 		if !t.May(shape.Array) && !t.May(shape.Object) {
-			return in.describe(t) + " has no items or members: it is neither a JSON array nor an object"
+			return t.Describe() + " has no items or members: it is neither a JSON array nor an object"
 		}
 	}
 	return ""

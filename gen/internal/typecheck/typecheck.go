@@ -29,6 +29,13 @@ func Check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
 	if b.Context == nil && b.Input == nil && len(b.Events) == 0 && len(b.Tasks) == 0 {
 		return unknownTypes(d)
 	}
+	return check(d, b, r)
+}
+
+// Infer is like [Check], but reports nothing, and works out what it can even without bindings.
+func Infer(d *model.Document, b shape.Bindings) *Types { return check(d, b, &doc.Report{}) }
+
+func check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
 	c, types := &checker{bindings: b, report: r}, newTypes()
 	switch {
 	case d.Chart != nil:
@@ -38,7 +45,8 @@ func Check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
 	case d.Workflow != nil:
 		c.checkWorkflow(d.Workflow, types)
 	}
-	if types.Result.Form == shape.Never { // no run ever ends
+	// No run ever ends, or the generated API could not spell the result's type.
+	if result := types.Result; result.Form == shape.Never || result.Go != nil && !shape.CanSpell(result.Go.Type, result.Go.Home) {
 		types.Result = shape.AnyType
 	}
 	return types
@@ -73,8 +81,6 @@ func (c *checker) quietly(f func()) {
 	f()
 	c.report = report
 }
-
-func (c *checker) describe(t *shape.Type) string { return t.Describe(c.bindings.Package) }
 
 func (t *Types) record(dag *model.DAG, run dagRun) {
 	for i, node := range dag.Nodes {
