@@ -1,6 +1,7 @@
 package chartimpl
 
 import (
+	"fmt"
 	"strconv"
 
 	"github.com/jarengen/jarengen/runtime/chart"
@@ -36,6 +37,14 @@ func UnknownEvent(event string) error {
 // BadPayload is the error of sending by name a payload that the event's Go type cannot hold.
 func BadPayload(event string, cause error) error {
 	return fault.Wrap(cause, fault.TypeMismatch, "", "event %q has an unfit payload", event)
+}
+
+// UnknownEffect is the error of dispatching a call that no step made.
+func UnknownEffect(effect string) error { return fmt.Errorf("%s is not an effect", effect) }
+
+// HandlerFailed names the effect whose handler failed.
+func HandlerFailed(effect string, cause error) error {
+	return fmt.Errorf("effect %q: %w", effect, cause)
 }
 
 // Overflow is the error of a timer that [Clock.Arm] refused.
