@@ -15,8 +15,7 @@ type Reader struct {
 
 // Open starts on v, which has to be an object.
 func (r *Reader) Open(v value.Value) {
-	r.cursor = v.Cursor()
-	if v.Kind() != value.KindObject {
+	if !r.cursor.Open(v) {
 		r.err = expected("an object", v)
 	}
 }

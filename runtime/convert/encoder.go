@@ -21,8 +21,10 @@ type Encoder struct {
 	err   error
 }
 
-// failed stands where the failure happened, which tells each container its step of the path.
-var failed = value.String("\x00conversion failed\x00")
+// failedText stands where the failure happened, which tells each container its step of the path.
+const failedText = "\x00conversion failed\x00"
+
+var failed = value.String(failedText)
 
 func (e *Encoder) fail(err error) value.Value {
 	if e.err != nil {
@@ -38,6 +40,9 @@ func (e *Encoder) container(v value.Value) value.Value {
 		return v
 	}
 	for i := range v.Len() {
+		if v.Name(i) == failedText {
+			return failed
+		}
 		if !value.Equal(v.Child(i), failed) {
 			continue
 		}
@@ -102,7 +107,8 @@ func (e *Encoder) Map(members []value.Member) value.Value {
 // Key takes the results of a map key's MarshalText.
 func (e *Encoder) Key(text []byte, err error) string {
 	if err != nil {
-		e.fail(fmt.Errorf("a map key: %w", err))
+		name, _ := e.fail(fmt.Errorf("a key: %w", err)).Text()
+		return name
 	}
 	return string(text)
 }

@@ -38,12 +38,14 @@ type Cursor struct {
 	next    int
 }
 
-// Cursor returns a cursor at an object's first member. Any other value has no members.
-func (v Value) Cursor() Cursor {
+// Open moves to the first member of v, and reports whether v is an object.
+func (c *Cursor) Open(v Value) bool {
 	if v.Kind() != KindObject {
-		return Cursor{}
+		*c = Cursor{}
+		return false
 	}
-	return Cursor{shape: v.shape(), members: v.children()}
+	c.shape, c.members, c.next = v.shape(), v.children(), 0
+	return true
 }
 
 // Member returns a member, or an absent value.

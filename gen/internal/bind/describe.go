@@ -1,7 +1,6 @@
 package bind
 
 import (
-	"cmp"
 	"go/token"
 	"go/types"
 	"strings"
@@ -87,7 +86,7 @@ func (d *describer) compiles(t types.Type, at *place) error {
 	case t.Underlying() != types.Typ[types.Invalid]:
 		return nil
 	}
-	complaint = cmp.Or(d.explain(at.pos), "its package or an import has errors")
+	complaint = d.explain(at.pos)
 	if strings.Contains(complaint, "undefined: ") {
 		complaint += " (a bound type cannot use what the same jarengen command generates)"
 	}

@@ -143,7 +143,7 @@ func (d *describer) selectors(t types.Type, path []*types.Var) (steps []*types.V
 	for i, field := range path {
 		last := i == len(path)-1
 		// Decoding allocates an embedded pointer, which takes the names of both the field and its type.
-		if !last && shape.IsPointer(field) && !(shape.CanSee(field, d.Types) && shape.CanSpell(field.Type(), d.Types)) {
+		if !last && shape.IsPointer(field) && (!shape.CanSee(field, d.Types) || !shape.CanSpell(field.Type(), d.Types)) {
 			return nil, false
 		}
 		if !last && !shape.CanSee(field, d.Types) {

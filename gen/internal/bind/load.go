@@ -1,7 +1,7 @@
 package bind
 
 import (
-	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/gcexportdata"
 	"golang.org/x/tools/go/packages"
@@ -53,6 +54,11 @@ func Load(ctx context.Context, dir string, outputs []string, flags ...Flags) (*P
 	i := slices.IndexFunc(roots, func(root *packages.Package) bool { return sameFile(root.Dir, dir) })
 	if i < 0 {
 		return nil, fmt.Errorf("loading the Go package: %w", listError(roots))
+	}
+	if roots[i].PkgPath == "." {
+		if roots[i], err = emptyPackage(ctx, dir); err != nil {
+			return nil, fmt.Errorf("loading the Go package: %w", err)
+		}
 	}
 	p := &Package{
 		listed: map[string]*packages.Package{}, fileSet: token.NewFileSet(),
@@ -107,6 +113,18 @@ func list(ctx context.Context, dir string, outputs, others []string) ([]*package
 		Context: ctx, Dir: dir, BuildFlags: []string{"-overlay=" + file.Name()},
 		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedExportFile,
 	}, append([]string{"."}, others...)...)
+}
+
+// emptyPackage stands for a folder without Go files, whose import path the go command tells only once it has one.
+func emptyPackage(ctx context.Context, dir string) (*packages.Package, error) {
+	listed, err := packages.Load(&packages.Config{
+		Context: ctx, Dir: dir, Mode: packages.NeedName,
+		Overlay: map[string][]byte{filepath.Join(dir, "empty.go"): []byte("package empty")},
+	}, ".")
+	if err != nil || len(listed) == 0 {
+		return nil, cmp.Or(err, listError(listed))
+	}
+	return &packages.Package{Name: filepath.Base(dir), PkgPath: listed[0].PkgPath}, nil
 }
 
 // checkSource type-checks a package's declarations, and keeps its errors for explanations.
@@ -166,22 +184,26 @@ func (p *Package) read(path string, listed *packages.Package) (*types.Package, e
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	data, err := gcexportdata.NewReader(bufio.NewReader(file))
+	data, err := gcexportdata.NewReader(file) //nolint:staticcheck // needed until Go 1.28, and harmless after
 	if err != nil {
 		return nil, err
 	}
 	return gcexportdata.Read(data, p.fileSet, p.imported, listed.PkgPath)
 }
 
-// explain returns the compiler's complaint about the line at pos, or "".
+// explain returns the compiler's complaint about the line at pos, or else about an import of its file.
 func (p *Package) explain(pos token.Pos) string {
-	at := p.fileSet.Position(pos)
+	at, explanation := p.fileSet.Position(pos), "it has errors"
 	for _, err := range p.typeErrors {
-		if place := p.fileSet.Position(err.Pos); place.Filename == at.Filename && place.Line == at.Line {
+		switch place := p.fileSet.Position(err.Pos); {
+		case place.Filename != at.Filename:
+		case place.Line == at.Line:
 			return complaint(place, err.Msg)
+		case strings.HasPrefix(err.Msg, "could not import"):
+			explanation = complaint(place, err.Msg)
 		}
 	}
-	return ""
+	return explanation
 }
 
 // syntaxError returns the first syntax error of the file that holds pos, or "".

@@ -19,25 +19,25 @@ const Path = "example.com/app"
 type Module string
 
 // New returns a module that holds files, given by their slash-separated paths.
-func New(t testing.TB, files map[string]string) Module {
-	t.Helper()
+func New(tb testing.TB, files map[string]string) Module {
+	tb.Helper()
 	out, err := exec.Command("go", "env", "GOMOD").Output()
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	root := Module(filepath.Dir(strings.TrimSpace(string(out))))
 
 	// The same requirements keep the go command off the network.
-	mod, err := modfile.Parse("go.mod", []byte(root.Read(t, "go.mod")), nil)
-	require.NoError(t, err)
+	mod, err := modfile.Parse("go.mod", []byte(root.Read(tb, "go.mod")), nil)
+	require.NoError(tb, err)
 	jarengen := mod.Module.Mod.Path
-	require.NoError(t, mod.AddModuleStmt(Path))
-	require.NoError(t, mod.AddRequire(jarengen, "v0.0.0"))
-	require.NoError(t, mod.AddReplace(jarengen, "", string(root), ""))
+	require.NoError(tb, mod.AddModuleStmt(Path))
+	require.NoError(tb, mod.AddRequire(jarengen, "v0.0.0"))
+	require.NoError(tb, mod.AddReplace(jarengen, "", string(root), ""))
 
-	m := Module(t.TempDir())
-	m.Write(t, "go.mod", string(modfile.Format(mod.Syntax)))
-	m.Write(t, "go.sum", root.Read(t, "go.sum"))
+	m := Module(tb.TempDir())
+	m.Write(tb, "go.mod", string(modfile.Format(mod.Syntax)))
+	m.Write(tb, "go.sum", root.Read(tb, "go.sum"))
 	for name, text := range files {
-		m.Write(t, name, text)
+		m.Write(tb, name, text)
 	}
 	return m
 }
@@ -46,18 +46,18 @@ func New(t testing.TB, files map[string]string) Module {
 func (m Module) File(name string) string { return filepath.Join(string(m), filepath.FromSlash(name)) }
 
 // Read returns a file's text.
-func (m Module) Read(t testing.TB, name string) string {
-	t.Helper()
+func (m Module) Read(tb testing.TB, name string) string {
+	tb.Helper()
 	data, err := os.ReadFile(m.File(name))
-	require.NoError(t, err)
+	require.NoError(tb, err)
 	return string(data)
 }
 
 // Write makes or replaces a file.
-func (m Module) Write(t testing.TB, name, text string) {
-	t.Helper()
-	require.NoError(t, os.MkdirAll(filepath.Dir(m.File(name)), 0o750))
-	require.NoError(t, os.WriteFile(m.File(name), []byte(text), 0o600))
+func (m Module) Write(tb testing.TB, name, text string) {
+	tb.Helper()
+	require.NoError(tb, os.MkdirAll(filepath.Dir(m.File(name)), 0o750))
+	require.NoError(tb, os.WriteFile(m.File(name), []byte(text), 0o600))
 }
 
 // Go runs the go command in the module and returns all that it printed.
@@ -70,9 +70,9 @@ func (m Module) Go(args ...string) (string, error) {
 }
 
 // MustGo is like [Module.Go], and fails the test if the command fails.
-func (m Module) MustGo(t testing.TB, args ...string) string {
-	t.Helper()
+func (m Module) MustGo(tb testing.TB, args ...string) string {
+	tb.Helper()
 	out, err := m.Go(args...)
-	require.NoError(t, err, "go %s:\n%s", strings.Join(args, " "), out)
+	require.NoError(tb, err, "go %s:\n%s", strings.Join(args, " "), out)
 	return out
 }

@@ -77,8 +77,11 @@ func (g *generator) anonymous(elem goType) goType {
 	}}
 }
 
-// define declares a defined type or an alias for a slice of elem, or for a pointer to it.
+// define declares a defined type or an alias for a slice, map or pointer that holds elem.
 func (g *generator) define(elem goType) goType {
+	if !elem.scalar { // json.Unmarshal overlooks a marshaler directly behind a defined pointer
+		elem = g.generic(elem)
+	}
 	base := pick(g, []func(goType) goType{g.slice, g.mapOf, g.pointer})(elem)
 	g.defined++
 	name := fmt.Sprintf("Defined%d", g.defined)

@@ -31,8 +31,12 @@ func (s Sample) Oracle(pkg string) string {
 		kept, _, _ := strings.Cut(piece, ignoredStart)
 		text.WriteString(kept)
 	}
-	return "package " + pkg + "\n" + text.String()
+	// encoding/json cannot allocate an embedded pointer to a private struct.
+	return "package " + pkg + "\n" + strings.ReplaceAll(text.String(), private, "Part")
 }
+
+// private begins the names of the structs that are not exported.
+const private = "part"
 
 //go:embed prelude.txt
 var prelude string
@@ -44,7 +48,7 @@ func Generate(seed uint64, types, values int) Sample {
 	var sample Sample
 	for i := range types {
 		if g.oneIn(2) {
-			g.declareStruct(fmt.Sprintf("part%d", i))
+			g.declareStruct(fmt.Sprint(private, i))
 		}
 		t := g.declareStruct(fmt.Sprintf("T%d", i))
 		sample.Types = append(sample.Types, t.name)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -82,11 +83,11 @@ func hint(t types.Type) string {
 	case *types.Struct:
 		return "Struct"
 	case *types.Named:
-		name := names.Part(t.Obj().Name())
+		parts := []string{names.Part(t.Obj().Name())}
 		for argument := range t.TypeArgs().Types() {
-			name += hint(argument)
+			parts = append(parts, hint(argument))
 		}
-		return name
+		return strings.Join(parts, "")
 	}
 	return names.Part(types.TypeString(t, func(*types.Package) string { return "" }))
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -39,10 +38,7 @@ func agree[T, Twin any](
 		differ("decoding the canonical form", decode(canonical, new(T)), nil)
 		differ("decoding", decode(got, &decoded), nil)
 		var twin Twin
-		if err := json.Unmarshal(text, &twin); err != nil {
-			differ("encoding/json fails only for a private embedded pointer", strings.Contains(err.Error(), "unexported struct"), true)
-			continue
-		}
+		differ("json.Unmarshal", json.Unmarshal(text, &twin), nil)
 		text, _ = json.Marshal(&twin)
 		again, _ := encode(&decoded)
 		differ("round trip", again, value.MustParse(string(text)))
