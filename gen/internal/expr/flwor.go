@@ -67,11 +67,23 @@ func (b *binder) clause(phrase doc.Node, name string) doc.Node {
 }
 
 func (b *binder) binding(name string, node doc.Node) Binding {
-	if node.Member("$in").Exists() || node.Member("$at").Exists() {
-		return Binding{b.reserve(name, node), b.Refuse(BadPhrase, node, "only a $for binding can have $in and $at")}
+	return Binding{b.reserve(name, node), b.Expr(node)}
+}
+
+// plain reads a binding that could be mistaken for one of $for, and puts it in scope.
+func (b *binder) plain(name string, node doc.Node) Binding {
+	var binding Binding
+	if hasAny(node, loopKeys) {
+		binding = Binding{b.reserve(name, node), b.Refuse(BadPhrase, node, "only a $for binding can have $in and its options")}
+	} else {
+		binding = b.binding(name, node)
 	}
-	e := b.Expr(node)
-	return Binding{b.reserve(name, node), e}
+	b.Vars = append(b.Vars, binding.Var)
+	return binding
+}
+
+func hasAny(node doc.Node, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return node.Member(name).Exists() })
 }
 
 func (p *Parser) quantifier(node doc.Node) Expr {
@@ -86,8 +98,7 @@ func (p *Parser) quantifier(node doc.Node) Expr {
 	}
 	e := &Quantifier{Info: At(node.Pointer), Every: every}
 	for name, source := range b.clause(node, clause).Members() {
-		binding := b.binding(name, source)
-		b.Vars = append(b.Vars, binding.Var)
+		binding := b.plain(name, source)
 		e.For = append(e.For, For{Var: binding.Var, Source: binding.Value})
 	}
 	e.Test = p.Expr(node.Member("$satisfies"))
@@ -96,7 +107,7 @@ func (p *Parser) quantifier(node doc.Node) Expr {
 
 func (p *Parser) flwor(node doc.Node) Expr {
 	has := func(name string) bool { return node.Member(name).Exists() }
-	if !has("$return") || !slices.ContainsFunc([]string{"$for", "$let", "$fold"}, has) {
+	if !has("$return") || !hasAny(node, []string{"$for", "$let", "$fold"}) {
 		return p.Refuse(BadPhrase, node, "this phrase needs $return and at least one of $for, $let and $fold")
 	}
 	b := p.open()
@@ -109,9 +120,7 @@ func (p *Parser) flwor(node doc.Node) Expr {
 		b.Vars = append(b.Vars, e.Fold.Var)
 	}
 	for name, source := range b.clause(node, "$let").Members() {
-		binding := b.binding(name, source)
-		b.Vars = append(b.Vars, binding.Var)
-		e.Let = append(e.Let, binding)
+		e.Let = append(e.Let, b.plain(name, source))
 	}
 	b.assertions(e, b.clause(node, "$as"))
 	if has("$where") {
@@ -175,11 +184,12 @@ func (b *binder) groupBy(e *FLWOR, node doc.Node) {
 }
 
 func (b *binder) loop(name string, node doc.Node) For {
-	source, extended := node, slices.ContainsFunc(keys(node), func(key string) bool { return slices.Contains(loopKeys, key) })
+	loop := For{Var: b.reserve(name, node)}
+	source, extended := node, hasAny(node, loopKeys)
 	if extended {
 		source = b.options(node, loopKeys)
 	}
-	loop := For{Source: b.Expr(source), Var: b.reserve(name, node)}
+	loop.Source = b.Expr(source)
 	b.Vars = append(b.Vars, loop.Var)
 	if !extended {
 		return loop
@@ -261,8 +271,7 @@ func (p *Parser) orderBy(node doc.Node) []OrderKey {
 }
 
 func (p *Parser) orderKey(spec doc.Node) OrderKey {
-	collation := spec.Member("$collation")
-	if !spec.Member("$key").Exists() && !spec.Member("$dir").Exists() && !collation.Exists() {
+	if !hasAny(spec, orderKeys) {
 		return OrderKey{Key: p.Expr(spec)}
 	}
 	key := OrderKey{
@@ -270,6 +279,7 @@ func (p *Parser) orderKey(spec doc.Node) OrderKey {
 		Descending:    p.choice(spec, "$dir", "asc", "desc"),
 		EmptyGreatest: p.choice(spec, "$empty", "least", "greatest"),
 	}
+	collation := spec.Member("$collation")
 	if name, ok := collation.Value.Text(); ok {
 		p.Refuse(NotRegistered, collation, "there is no collation %q: strings sort by code point", name)
 	} else if collation.Exists() {

@@ -49,7 +49,9 @@ type Operator struct {
 	Package string // the function's package, below runtime/
 	Func    string // empty when the emitter writes the operator out in Go
 	CanFail bool
-	// Stepwise checks each argument before it evaluates the next. Otherwise all are evaluated first.
+	Generic bool // the function only rearranges its first argument, and takes and returns any []T
+	// Stepwise checks each argument, and stops at an empty IfAny, before it evaluates the next.
+	// Otherwise all are evaluated first, and an empty IfAny comes before any error of the checks.
 	Stepwise bool
 
 	// Check, if set, refuses what the Params cannot, such as a malformed Verbatim argument.

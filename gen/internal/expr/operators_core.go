@@ -23,12 +23,12 @@ func logicRows() []Operator {
 func numberRows() []Operator {
 	two := []Param{NumberIfAny, NumberIfAny}
 	return []Operator{
-		{Name: "$add", Params: two, Result: shape.NumberType},
-		{Name: "$sub", Params: two, Result: shape.NumberType},
-		{Name: "$mul", Params: two, Result: shape.NumberType},
-		{Name: "$div", Params: two, Result: shape.NumberType},
-		{Name: "$idiv", Params: two, Result: shape.NumberType, Func: "Quotient", CanFail: true},
-		{Name: "$mod", Params: two, Result: shape.NumberType, Func: "Remainder", CanFail: true},
+		{Name: "$add", Params: two, Result: shape.NumberType, Stepwise: true},
+		{Name: "$sub", Params: two, Result: shape.NumberType, Stepwise: true},
+		{Name: "$mul", Params: two, Result: shape.NumberType, Stepwise: true},
+		{Name: "$div", Params: two, Result: shape.NumberType, Stepwise: true},
+		{Name: "$idiv", Params: two, Result: shape.NumberType, Func: "Quotient", CanFail: true, Stepwise: true},
+		{Name: "$mod", Params: two, Result: shape.NumberType, Func: "Remainder", CanFail: true, Stepwise: true},
 		{Name: "$neg", Params: []Param{NumberIfAny}, Result: shape.NumberType},
 
 		{Name: "$count", Params: []Param{Items}, Result: shape.NumberType},
@@ -65,15 +65,15 @@ func sequenceRows() []Operator {
 	}}
 	return []Operator{
 		{Name: "$distinct", Params: items, Card: Many},
-		{Name: "$reverse", Params: items, Card: Many, Func: "Reverse"},
+		{Name: "$reverse", Params: items, Card: Many, Func: "Reverse", Generic: true},
 		{Name: "$sort", Params: items, Card: Many, Func: "Sort", CanFail: true},
 		{Name: "$head", Params: items, Card: Optional},
-		{Name: "$tail", Params: items, Card: Many, Func: "Tail"},
-		{Name: "$subsequence", Params: []Param{Items, Number, Number}, Optional: 1, Card: Many, Func: "Subsequence", Stepwise: true},
+		{Name: "$tail", Params: items, Card: Many, Func: "Tail", Generic: true},
+		{Name: "$subsequence", Params: []Param{Items, Number, Number}, Optional: 1, Card: Many, Func: "Subsequence", Generic: true},
 		{Name: "$index-of", Params: []Param{Items, OneItem}, Result: shape.NumberType, Card: Many, Func: "IndexOf"},
 		{Name: "$range", Params: []Param{NumberIfAny, NumberIfAny}, Result: shape.NumberType, Card: Many, CanFail: true},
 		{Name: "$get", Params: []Param{Lone, Lone}, Result: shape.AnyType, Card: Optional, Func: "Get"},
-		{Name: "$entries", Params: items, Result: entry, Card: Many, Func: "Entries"},
+		{Name: "$entries", Params: items, Result: entry, Card: Many, Func: "Entries", CanFail: true},
 		{Name: "$from-entries", Params: items, Result: &shape.Type{Form: shape.Object, Elem: shape.AnyType}, Func: "FromEntries"},
 	}
 }

@@ -112,6 +112,9 @@ func (p *Parser) text(node doc.Node) Expr {
 	}
 	name := variableName.FindString(text[1:])
 	e, err := ParsePath(node.Pointer, p.base(name, node.Pointer), text, 1+len(name))
+	if err == nil && name == "" && text != "$" && text[1] != '.' && text[1] != '[' {
+		err = fmt.Errorf("invalid path %q: '.' or '[' must follow the $ at once", text)
+	}
 	if err != nil {
 		return p.Refuse(BadPath, node, "%v (a literal string that begins with $ is written %q)", err, "$"+text)
 	}
