@@ -157,8 +157,20 @@ func ToText[T any, P interface {
 	return P(x).UnmarshalText([]byte(text))
 }
 
-// ToJSON decodes with UnmarshalJSON, or as encoding/json does if the type can only marshal itself.
-func ToJSON[T any](v value.Value, x *T) error {
+// ToJSON decodes with UnmarshalJSON.
+func ToJSON[T any, P interface {
+	*T
+	json.Unmarshaler
+}](v value.Value, x *T) error {
+	return unmarshal(v, x, P(x).UnmarshalJSON)
+}
+
+// ToReflected decodes a type that can only marshal itself, as encoding/json does.
+func ToReflected[T any](v value.Value, x *T) error {
+	return unmarshal(v, x, func(text []byte) error { return json.Unmarshal(text, x) })
+}
+
+func unmarshal[T any](v value.Value, x *T, read func([]byte) error) error {
 	if !v.Exists() {
 		return errMissing
 	}
@@ -167,8 +179,5 @@ func ToJSON[T any](v value.Value, x *T) error {
 		return err
 	}
 	*x = *new(T)
-	if custom, ok := any(x).(json.Unmarshaler); ok {
-		return custom.UnmarshalJSON(text)
-	}
-	return json.Unmarshal(text, x)
+	return read(text)
 }

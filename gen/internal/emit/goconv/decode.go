@@ -26,8 +26,10 @@ func readyDecoder(s subject) string {
 		return ""
 	case s.Unmarshal == shape.TextMethod:
 		return "ToText"
-	case s.Unmarshal == shape.JSONMethod, s.Kind == shape.GoCustom:
+	case s.Unmarshal == shape.JSONMethod:
 		return "ToJSON"
+	case s.Kind == shape.GoCustom:
+		return "ToReflected"
 	case s.Kind == shape.GoNumber:
 		return "ToNumber"
 	case s.Kind == shape.GoValue:

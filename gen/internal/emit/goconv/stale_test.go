@@ -29,11 +29,13 @@ type Order struct {
 	done  chan<- func(...int) (bool, error)
 }
 
-type Base struct{ ID int }
+type Base struct{ ID int; Note Note }
+type Note string
 type Cents int64
 type Level int
 type Span struct{ Days []int; Price money.Price }
 
+func (*Note) UnmarshalJSON([]byte) error { return nil }
 func (Level) MarshalText() ([]byte, error) { return nil, nil }
 func (*Level) UnmarshalText([]byte) error  { return nil }
 `
@@ -58,7 +60,7 @@ func TestStaleOutputDoesNotBuild(t *testing.T) {
 
 	const marshal = " MarshalJSON() ([]byte, error) { return nil, nil }\n"
 	for name, change := range map[string]struct{ file, old, new string }{
-		"field added":           {"types.go", "Level Level", "Level Level; Note string"},
+		"field added":           {"types.go", "Level Level", "Level Level; Gift bool"},
 		"field removed":         {"types.go", "Level Level", ""},
 		"field retyped":         {"types.go", "Total Cents", "Total int64"},
 		"field retagged":        {"types.go", `"total"`, `"sum"`},
@@ -67,6 +69,7 @@ func TestStaleOutputDoesNotBuild(t *testing.T) {
 		"marshaler added":       {"types.go", "type Cents", "func (*Order)" + marshal + "type Cents"},
 		"marshaler promoted":    {"types.go", "type Cents", "func (Base)" + marshal + "type Cents"},
 		"marshaler outranked":   {"types.go", "type Cents", "func (Level)" + marshal + "type Cents"},
+		"unmarshaler removed":   {"types.go", "UnmarshalJSON", "Parse"},
 		"IsZero added":          {"types.go", "type Cents", "func (Span) IsZero() bool { return true }\ntype Cents"},
 		"foreign field retyped": {"money/money.go", "int32", "int64"},
 	} {
