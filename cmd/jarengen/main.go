@@ -36,6 +36,7 @@ func commands() []command {
 	return []command{
 		{"verify", "[PACKAGE...|DOC...]", "show a diff and fail when generated files are stale, missing or orphaned", verifyCommand},
 		{"check", "[PACKAGE...|DOC...]", "report the faults of documents, and write nothing", checkCommand},
+		{"test", "FILE...", "play scenarios on the Go generated for their documents", testCommand},
 		{"lower", "DOC", "print the statechart and DAGs that a workflow stands for", lowerCommand},
 		{"schema", "FORMAT", "print a format's JSON Schema, for editors", schemaCommand},
 		{"version", "", "print the version", versionCommand},
