@@ -119,7 +119,7 @@ func TestTypeExpressions(t *testing.T) {
 func TestJSONOfRecursiveTypes(t *testing.T) {
 	t.Parallel()
 	pkg := load(t, map[string]string{"types.go": "package app\n" +
-		"type Node struct{ Next *Node; Kids []*Node `json:\"kids,omitempty\"`; Rank int `json:\"rank,omitempty,string\"` }"})
+		"type Node struct{ Next *Node `json:\",string\"`; Kids []*Node `json:\"kids,omitempty\"`; Rank int `json:\"rank,omitempty,string\"` }"})
 	pointer, _ := input(pkg, "*Node")
 	node := pointer.Elem.JSON
 	assert.Equal(t, []*shape.Type{node, shape.NullType}, pointer.JSON.Options)

@@ -49,7 +49,7 @@ func (d *describer) fields(t types.Type, at place) ([]shape.Field, error) {
 			Name: c.name, Path: path, Type: described,
 			OmitEmpty: slices.Contains(c.options, "omitempty"),
 			OmitZero:  slices.Contains(c.options, "omitzero"),
-			Quoted:    slices.Contains(c.options, "string") && canQuote(described),
+			Quoted:    slices.Contains(c.options, "string") && canQuote(c.field().Type()),
 		})
 	}
 	return fields, nil
@@ -159,10 +159,8 @@ func (d *describer) selectors(t types.Type, path []*types.Var) (steps []*types.V
 }
 
 // canQuote reports whether the `,string` option has an effect on a field of this type.
-func canQuote(t *shape.Go) bool {
-	if _, unnamed := types.Unalias(t.Type).(*types.Pointer); unnamed {
-		t = t.Elem
-	}
-	_, isBasic := t.Type.Underlying().(*types.Basic)
-	return isBasic && t.Kind != shape.GoCustom
+func canQuote(t types.Type) bool {
+	t = indirect(t)
+	_, isBasic := t.Underlying().(*types.Basic)
+	return isBasic && marshalMethod(types.NewPointer(t)) == shape.NoMethod
 }

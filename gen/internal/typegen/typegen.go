@@ -156,7 +156,7 @@ func (g *generator) tag(t goType) string {
 			tag += option
 		}
 	}
-	if g.oneIn(6) {
+	if g.oneIn(6) && strings.TrimPrefix(t.name, "*") != "Level" { // json.Unmarshal refuses what json.Marshal writes for that
 		tag += ",string"
 	}
 	return " `json:\"" + tag + "\"`"
