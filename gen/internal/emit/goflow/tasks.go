@@ -138,7 +138,7 @@ func (e *emitter) dispatch() {
 	}
 	e.file.Add(indexes(0, constants))
 	e.file.Var().Id(e.tasks.table).Op("=").Index(jen.Op("...")).Qual(gofile.Graph, "Task").Add(gofile.Lines(rows...)).Line()
-	e.file.Type().Id(e.tasks.dispatcher).Struct(jen.Id("tasks").Id(e.tasks.registry)).Line()
+	e.file.File.Type().Id(e.tasks.dispatcher).Struct(jen.Id("tasks").Id(e.tasks.registry)).Line()
 	e.file.Add(gofile.Switch{
 		Receiver: &gofile.Param{Name: "t", Type: jen.Id(e.tasks.dispatcher)},
 		Name:     "perform",
