@@ -37,6 +37,7 @@ func commands() []command {
 		{"verify", "[PACKAGE...|DOC...]", "show a diff and fail when generated files are stale, missing or orphaned", verifyCommand},
 		{"check", "[PACKAGE...|DOC...]", "report the faults of documents, and write nothing", checkCommand},
 		{"test", "FILE...", "play scenarios on the Go generated for their documents", testCommand},
+		{"stubs", "[PACKAGE...|DOC...]", "print the task and effect methods that a type still lacks", stubsCommand},
 		{"lower", "DOC", "print the statechart and DAGs that a workflow stands for", lowerCommand},
 		{"schema", "FORMAT", "print a format's JSON Schema, for editors", schemaCommand},
 		{"version", "", "print the version", versionCommand},

@@ -23,6 +23,8 @@ type targets struct {
 // targetFlags declares the flags for documents that are named directly, and returns the function
 // that resolves operands: documents, and package patterns whose directives name documents.
 func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, error) {
+	own := map[string]bool{} // the flags that the command has already declared apply to packages too
+	flags.VisitAll(func(f *flag.Flag) { own[f.Name] = true })
 	options := documentFlags(flags)
 	return func(ctx context.Context, operands []string) (found targets, err error) {
 		var paths, patterns []string
@@ -33,7 +35,9 @@ func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, 
 				patterns = append(patterns, operand)
 			}
 		}
-		if len(paths) == 0 && flags.NFlag() > 0 {
+		forDocuments := false
+		flags.Visit(func(f *flag.Flag) { forDocuments = forDocuments || !own[f.Name] })
+		if len(paths) == 0 && forDocuments {
 			return found, usageError("flags are for documents; in packages each directive has its own")
 		}
 		if len(patterns) > 0 || len(paths) == 0 {
