@@ -76,7 +76,7 @@ func Build(options Options, fill func(*File)) ([]byte, error) {
 		if err := format.Node(&formatted, fileSet, syntax); err != nil {
 			return nil, fmt.Errorf("formatting generated Go: %w", err)
 		}
-		return formatted.Bytes(), nil
+		return groupImports(formatted.Bytes()), nil
 	}
 }
 

@@ -1,6 +1,7 @@
 package gofile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -25,6 +26,28 @@ func parse(source []byte) (*token.FileSet, *ast.File, error) {
 		return nil, nil, fmt.Errorf("jarengen generated invalid Go, which is a bug: %w\n%s", list[0], excerpt)
 	}
 	return fileSet, syntax, err
+}
+
+// groupImports puts the standard library in a group of its own, as goimports would,
+// without parsing and printing the whole file again.
+func groupImports(source []byte) []byte {
+	head, rest, found := bytes.Cut(source, []byte("\nimport (\n"))
+	if !found {
+		return source
+	}
+	block, tail, _ := bytes.Cut(rest, []byte(")\n"))
+	var standard, others []byte
+	for line := range bytes.Lines(block) {
+		if root, _, _ := bytes.Cut(line, []byte("/")); bytes.Contains(root, []byte(".")) {
+			others = append(others, line...)
+		} else {
+			standard = append(standard, line...)
+		}
+	}
+	if len(standard) > 0 {
+		standard = append(standard, '\n')
+	}
+	return slices.Concat(head, []byte("\nimport (\n"), standard, others, []byte(")\n"), tail)
 }
 
 // clashes is what earlier attempts at a file found out about its names.
