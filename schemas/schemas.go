@@ -35,8 +35,8 @@ func Bundle(name string) (value.Value, error) {
 	var wanted []string
 	root = relink(root, "#", &wanted)
 	defs := root.Member("$defs")
-	for i := 0; i < len(wanted); i++ {
-		if other := wanted[i]; !defs.Member(other).Exists() {
+	for ; len(wanted) > 0; wanted = wanted[1:] {
+		if other := wanted[0]; !defs.Member(other).Exists() {
 			schema, err := load(other)
 			if err != nil {
 				return schema, err

@@ -55,7 +55,7 @@ func TestUnreadableText(t *testing.T) {
 
 func TestSuggest(t *testing.T) {
 	candidates := []string{"total", "review", "to", "b", "cart", "card"}
-	for got, want := range map[string]string{"totl": "total", "reveiw": "review", "TOTAL": "total", "B": "b", "carx": "card"} {
+	for got, want := range map[string]string{"totl": "total", "rveiew": "review", "TOTAL": "total", "B": "b", "carx": "card"} {
 		assert.Equal(t, `; did you mean "`+want+`"?`, Suggest(got, candidates))
 	}
 	for _, got := range []string{"", "a", "shipped", "total"} {

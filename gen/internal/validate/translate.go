@@ -92,7 +92,7 @@ func annotation(schema value.Value, keyword string) string {
 }
 
 // add records the fault of a value. The first is enough.
-func (t translator) add(n doc.Node, r rule, message string) *fault {
+func (t translator) add(n doc.Node, r rule, message string) {
 	if t.faults.values[n.Pointer] == nil {
 		pointer := n.Pointer + annotation(r.schema, "x-down")
 		for range r.up {
@@ -102,7 +102,6 @@ func (t translator) add(n doc.Node, r rule, message string) *fault {
 			Diagnostic: doc.Diagnostic{Code: r.code, Message: message, Pointer: pointer, At: n.Pointer}, reported: new(bool),
 		}
 	}
-	return t.faults.values[n.Pointer]
 }
 
 func (t translator) missing(object doc.Node, name string, r rule) {
