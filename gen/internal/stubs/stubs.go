@@ -30,18 +30,19 @@ func New(home *types.Package) *Sheet {
 
 // Source returns the stubs as formatted Go declarations, and nothing if there are none.
 func (s *Sheet) Source() ([]byte, error) {
-	text := s.text.String()
+	var text strings.Builder
+	text.WriteString(s.text.String())
 	for _, name := range slices.Sorted(maps.Keys(s.specs)) {
-		text += fmt.Sprintf("\n// Add these to the methods of %s.\ntype %[1]s interface {\n%s}\n", name, s.specs[name])
+		fmt.Fprintf(&text, "\n// Add these to the methods of %s.\ntype %[1]s interface {\n%s}\n", name, s.specs[name])
 	}
-	if text == "" {
+	if text.Len() == 0 {
 		return nil, nil
 	}
 	var imports []string
 	for _, path := range slices.Sorted(maps.Keys(s.imports)) {
 		imports = append(imports, strconv.Quote(path))
 	}
-	return format.Source(fmt.Appendf(nil, "// For package %s, in a file that imports %s.\n%s", s.home.Name(), strings.Join(imports, ", "), text))
+	return format.Source(fmt.Appendf(nil, "// For package %s, in a file that imports %s.\n%s", s.home.Name(), strings.Join(imports, ", "), text.String()))
 }
 
 // qualifier names the packages of types, and notes them as imports.
