@@ -26,8 +26,8 @@ type run struct {
 	time   float64
 	serial int64
 	timer  timer
-	// interrupted says that the last thing tried at a wait failed. The format stores that as running.
-	interrupted bool
+	// The format stores a wait as running if a call moved the run or its clock, and then failed.
+	moved, interrupted bool
 
 	input, data, event value.Value
 	source             int           // the state whose result data is; 0 for the input
@@ -105,19 +105,26 @@ func checkTime(now, before float64) error {
 
 func (r *run) SetTime(now float64) error {
 	if err := checkTime(now, r.time); err != nil {
-		return r.interrupt(err)
+		return err
 	}
-	if now != r.time {
+	r.settle()
+	if r.moved = true; now != r.time {
 		r.time, r.plan.Changed = now, true
 	}
 	return nil
 }
 
 func (r *run) interrupt(err error) error {
-	if !r.interrupted {
+	if r.moved && !r.interrupted {
 		r.interrupted, r.plan.Changed = true, true
 	}
 	return err
+}
+
+func (r *run) settle() {
+	if r.interrupted {
+		r.interrupted, r.plan.Changed = false, true
+	}
 }
 
 func (r *run) Fire() error {
@@ -193,9 +200,6 @@ func (r *run) Advance(ctx context.Context) error {
 				return err
 			}
 		default:
-			if r.interrupted {
-				r.interrupted, r.plan.Changed = false, true
-			}
 			return nil
 		}
 	}
@@ -219,7 +223,8 @@ func (r *run) follow(route Route) error {
 	if r.plan.Tracing && r.active != 0 {
 		r.traceTransition(route, entered)
 	}
-	r.active, r.timer, r.plan.Changed = leaf, timer{}, true
+	r.settle()
+	r.active, r.timer, r.moved, r.plan.Changed = leaf, timer{}, true, true
 	if delayed {
 		r.serial++
 		r.timer = timer{deadline, r.serial}

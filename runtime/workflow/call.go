@@ -111,8 +111,8 @@ func (c *call) Open(ctx context.Context) (stepper.Run, error) {
 	if c.expecting && c.expected != c.generation {
 		return nil, fault.New(fault.Conflict, "", "run %q is at generation %d, not %d", c.id, c.generation, c.expected)
 	}
-	// At a wait the time moves only as timers fire.
-	if c.timed && run.Position().Status == Running {
+	// At a wait the time moves on only as timers fire, and at the end not at all. It never moves back.
+	if position := run.Position(); c.timed && (position.Status == Running || c.now < position.Time) {
 		err = run.SetTime(c.now)
 	}
 	return run, err
@@ -139,11 +139,14 @@ func (c *call) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 	if c.timed {
 		now = c.now
 	}
-	if position.HasTimer && position.Deadline <= now && position.Time <= now {
+	if position.HasTimer && position.Deadline <= now {
 		return true, run.Fire()
 	}
-	if err := run.SetTime(now); err != nil || !c.hasEvent || !position.Listening {
-		return false, err
+	deliver := c.hasEvent && position.Listening
+	if c.timed || !deliver {
+		if err := run.SetTime(now); err != nil || !deliver {
+			return false, err
+		}
 	}
 	var err error
 	c.hasEvent = false

@@ -81,7 +81,7 @@ func (p *Package) BindExisting(d *model.Document, flags Flags, r *doc.Report) (s
 }
 
 func (b *binder) bind() shape.Bindings {
-	bindings := shape.Bindings{Package: b.Types}
+	bindings := shape.Bindings{}
 	isChart := b.document.Chart != nil
 	if b.applies("-context", b.flags.Context, isChart, "a state machine; use -input") {
 		bindings.Context = b.flag("-context", b.flags.Context)

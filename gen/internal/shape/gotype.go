@@ -63,7 +63,6 @@ type Field struct {
 
 // Bindings are the Go types bound to one document. What is nil or missing stays dynamic.
 type Bindings struct {
-	Package *types.Package // the package that generated code joins
 	Context *Go
 	Input   *Go
 	Events  map[string]*Go
