@@ -47,6 +47,9 @@ func (c *Chart) Occasions() map[*expr.Query]Occasions {
 		}
 		assign(t.Effects, func() Occasions { return occasionsOf(t) })
 		from, to := t.From.Below(t.Domain), t.Destination().Below(t.Domain)
+		if t.Domain != nil && t.Domain.Kind == Parallel {
+			to = t.Domain
+		}
 		exiting[from], entering[to] = append(exiting[from], t), append(entering[to], t)
 	}
 	for _, s := range c.States {
