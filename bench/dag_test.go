@@ -179,7 +179,7 @@ func heimdalrFlow(tb testing.TB, t topology, c counter) runner {
 		}
 		require.NoError(tb, graph.AddEdge(edge.From, edge.To))
 	}
-	visit := func(_ *heimdalr.DAG, id string, inputs []heimdalr.FlowResult) (any, error) {
+	var visit heimdalr.FlowCallback = func(_ *heimdalr.DAG, id string, inputs []heimdalr.FlowResult) (any, error) {
 		if id == "out" {
 			return inputs, nil
 		}
@@ -226,7 +226,7 @@ func TestFanoutRunsItsSiblingsAtOnce(t *testing.T) {
 	// Without a deadline too, since the benchmark's context has none and may take another path.
 	limited, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
-	for _, ctx := range []context.Context{limited, context.Background()} { //nolint:usetesting // see above
+	for _, ctx := range []context.Context{limited, context.Background()} {
 		tasks := &rendezvous{met: make(chan struct{})}
 		result, err := workloads.NewFanout(tasks).Run(ctx, value.Int(1))
 		require.NoError(t, err)

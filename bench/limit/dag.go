@@ -92,6 +92,12 @@ func (r *run) work(ctx context.Context, node int) {
 	}
 }
 
+// branch allocates less than a closure in WaitGroup.Go would.
+func (r *run) branch(ctx context.Context, node int) {
+	defer r.others.Done()
+	r.work(ctx, node)
+}
+
 // release starts the nodes that waited only for done, except the one that it returns (0 for none).
 func (r *run) release(ctx context.Context, done int) (kept int) {
 	for _, node := range r.to[done] {
@@ -101,10 +107,7 @@ func (r *run) release(ctx context.Context, done int) (kept int) {
 			kept = node
 		default:
 			r.others.Add(1)
-			go func() {
-				defer r.others.Done()
-				r.work(ctx, node)
-			}()
+			go r.branch(ctx, node)
 		}
 	}
 	return kept

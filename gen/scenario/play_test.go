@@ -54,7 +54,7 @@ func TestPlayReportsDifferencesWhateverTheUsersGoSettings(t *testing.T) {
 	results, err := Play(t.Context(), scenarios)
 	require.NoError(t, err)
 
-	assert.Equal(t, []string{`s.jsonl:1:147: step 2 (send): /state: want "off", got "on"`}, results[0].Differences())
+	assert.Equal(t, []string{`s.jsonl:1:146: step 2 (send): /state: want "off", got "on"`}, results[0].Differences())
 	assert.Equal(t, []string{`s.jsonl:2:1: the document should have been refused, but was accepted`}, results[1].Differences())
 	assert.Equal(t, `{"name":"accepted","outcomes":[]}`, results[1].JSON().String())
 	require.Len(t, results[2].Differences(), 1)

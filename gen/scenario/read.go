@@ -230,7 +230,7 @@ func (r *reader) object(node doc.Node, allowed members, required ...string) bool
 
 func (r *reader) is(node doc.Node, kind value.Kind) bool {
 	if node.Value.Kind() != kind {
-		r.failf(node, "want a JSON %s, got %s", kind, show(node.Value))
+		r.failf(node, "want %s, got %s", kind, show(node.Value))
 	}
 	return node.Value.Kind() == kind
 }

@@ -13,8 +13,8 @@ func TestReadPlacesEachMistake(t *testing.T) {
 	// Each text follows a line with the name and the document.
 	for text, want := range map[string]string{
 		`"step":[]}`:                      `2:1: unknown member "step"; did you mean "steps"?`,
-		`"steps":{}}`:                     `2:9: want a JSON array, got {}`,
-		`"steps":[3]}`:                    `2:10: want a JSON object, got 3`,
+		`"steps":{}}`:                     `2:9: want an array, got {}`,
+		`"steps":[3]}`:                    `2:10: want an object, got 3`,
 		`"name":"b"}`:                     `2:1: the member "name" is repeated; it is also on line 1`,
 		`"format":"chart"}`:               `2:10: the format "chart" is none of fsm, statechart, dag, workflow, asl, asl-2016`,
 		`"steps":[{"expect":{}}]}`:        `2:10: no action: a step of a fsm has one of "send", "start", and may have "expect"`,
@@ -27,7 +27,7 @@ func TestReadPlacesEachMistake(t *testing.T) {
 		`"refused":{},"steps":[{"start":{}}]}`: `2:11: a scenario has "steps" or "refused", not both`,
 	} {
 		_, err := readText(t, "s.json", `{"name":"a","document":`+toggle+",\n"+text)
-		assert.EqualError(t, err, "s.json:"+want) //nolint:testifylint // the cases are independent
+		assert.EqualError(t, err, "s.json:"+want)
 	}
 }
 
