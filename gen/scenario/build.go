@@ -117,6 +117,7 @@ func (w workspace) goBuild(ctx context.Context) (string, error) {
 	// variable would let the value of "go env -w" through.
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-mod=mod", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=0",
 		"GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	cmd.Env = append(cmd.Env, "GOGC=400") // the compiler spends a fifth of its time collecting otherwise
 	output, err := cmd.CombinedOutput()
 	if errors.Is(err, exec.ErrNotFound) {
 		err = fmt.Errorf("the Go toolchain is needed: %w", err)
