@@ -73,19 +73,10 @@ var fanoutGraph = graph.Graph{
 }
 
 // fanoutEvaluate gives the value of a node of fanout.json, or what its task is called with.
-func fanoutEvaluate(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func fanoutEvaluate(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node {
 	case fanoutNodeJoin: // /nodes/join
-		input = fanoutShapeW0W1W2.Of(
-			values[fanoutNodeW0],
-			values[fanoutNodeW1],
-			values[fanoutNodeW2],
-			values[fanoutNodeW3],
-			values[fanoutNodeW4],
-			values[fanoutNodeW5],
-			values[fanoutNodeW6],
-			values[fanoutNodeW7],
-		)
+		input = r.Ports.Object(fanoutShapeW0W1W2, r.Values[fanoutNodeW0], r.Values[fanoutNodeW1], r.Values[fanoutNodeW2], r.Values[fanoutNodeW3], r.Values[fanoutNodeW4], r.Values[fanoutNodeW5], r.Values[fanoutNodeW6], r.Values[fanoutNodeW7])
 	}
 	return input, with, nil
 }

@@ -253,216 +253,216 @@ var layeredGraph = graph.Graph{
 }
 
 // layeredEvaluate gives the value of a node of layered.json, or what its task is called with.
-func layeredEvaluate(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func layeredEvaluate(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node / 64 {
 	case 0:
-		return layeredEvaluate_part0(ctx, node, values)
+		return layeredEvaluate_part0(ctx, node, r)
 	case 1:
-		return layeredEvaluate_part1(ctx, node, values)
+		return layeredEvaluate_part1(ctx, node, r)
 	}
 	return input, with, nil
 }
 
-func layeredEvaluate_part0(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func layeredEvaluate_part0(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node {
 	case layeredNodeT1_0: // /nodes/t1_0
-		input = layeredShapeAB.Of(values[layeredNodeT0_0], values[layeredNodeT0_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_0], r.Values[layeredNodeT0_1])
 	case layeredNodeT1_1: // /nodes/t1_1
-		input = layeredShapeAB.Of(values[layeredNodeT0_1], values[layeredNodeT0_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_1], r.Values[layeredNodeT0_2])
 	case layeredNodeT1_2: // /nodes/t1_2
-		input = layeredShapeAB.Of(values[layeredNodeT0_2], values[layeredNodeT0_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_2], r.Values[layeredNodeT0_3])
 	case layeredNodeT1_3: // /nodes/t1_3
-		input = layeredShapeAB.Of(values[layeredNodeT0_3], values[layeredNodeT0_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_3], r.Values[layeredNodeT0_4])
 	case layeredNodeT1_4: // /nodes/t1_4
-		input = layeredShapeAB.Of(values[layeredNodeT0_4], values[layeredNodeT0_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_4], r.Values[layeredNodeT0_5])
 	case layeredNodeT1_5: // /nodes/t1_5
-		input = layeredShapeAB.Of(values[layeredNodeT0_5], values[layeredNodeT0_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_5], r.Values[layeredNodeT0_6])
 	case layeredNodeT1_6: // /nodes/t1_6
-		input = layeredShapeAB.Of(values[layeredNodeT0_6], values[layeredNodeT0_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_6], r.Values[layeredNodeT0_7])
 	case layeredNodeT1_7: // /nodes/t1_7
-		input = layeredShapeAB.Of(values[layeredNodeT0_7], values[layeredNodeT0_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_7], r.Values[layeredNodeT0_8])
 	case layeredNodeT1_8: // /nodes/t1_8
-		input = layeredShapeAB.Of(values[layeredNodeT0_8], values[layeredNodeT0_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_8], r.Values[layeredNodeT0_9])
 	case layeredNodeT1_9: // /nodes/t1_9
-		input = layeredShapeAB.Of(values[layeredNodeT0_9], values[layeredNodeT0_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT0_9], r.Values[layeredNodeT0_0])
 	case layeredNodeT2_0: // /nodes/t2_0
-		input = layeredShapeAB.Of(values[layeredNodeT1_0], values[layeredNodeT1_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_0], r.Values[layeredNodeT1_1])
 	case layeredNodeT2_1: // /nodes/t2_1
-		input = layeredShapeAB.Of(values[layeredNodeT1_1], values[layeredNodeT1_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_1], r.Values[layeredNodeT1_2])
 	case layeredNodeT2_2: // /nodes/t2_2
-		input = layeredShapeAB.Of(values[layeredNodeT1_2], values[layeredNodeT1_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_2], r.Values[layeredNodeT1_3])
 	case layeredNodeT2_3: // /nodes/t2_3
-		input = layeredShapeAB.Of(values[layeredNodeT1_3], values[layeredNodeT1_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_3], r.Values[layeredNodeT1_4])
 	case layeredNodeT2_4: // /nodes/t2_4
-		input = layeredShapeAB.Of(values[layeredNodeT1_4], values[layeredNodeT1_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_4], r.Values[layeredNodeT1_5])
 	case layeredNodeT2_5: // /nodes/t2_5
-		input = layeredShapeAB.Of(values[layeredNodeT1_5], values[layeredNodeT1_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_5], r.Values[layeredNodeT1_6])
 	case layeredNodeT2_6: // /nodes/t2_6
-		input = layeredShapeAB.Of(values[layeredNodeT1_6], values[layeredNodeT1_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_6], r.Values[layeredNodeT1_7])
 	case layeredNodeT2_7: // /nodes/t2_7
-		input = layeredShapeAB.Of(values[layeredNodeT1_7], values[layeredNodeT1_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_7], r.Values[layeredNodeT1_8])
 	case layeredNodeT2_8: // /nodes/t2_8
-		input = layeredShapeAB.Of(values[layeredNodeT1_8], values[layeredNodeT1_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_8], r.Values[layeredNodeT1_9])
 	case layeredNodeT2_9: // /nodes/t2_9
-		input = layeredShapeAB.Of(values[layeredNodeT1_9], values[layeredNodeT1_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT1_9], r.Values[layeredNodeT1_0])
 	case layeredNodeT3_0: // /nodes/t3_0
-		input = layeredShapeAB.Of(values[layeredNodeT2_0], values[layeredNodeT2_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_0], r.Values[layeredNodeT2_1])
 	case layeredNodeT3_1: // /nodes/t3_1
-		input = layeredShapeAB.Of(values[layeredNodeT2_1], values[layeredNodeT2_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_1], r.Values[layeredNodeT2_2])
 	case layeredNodeT3_2: // /nodes/t3_2
-		input = layeredShapeAB.Of(values[layeredNodeT2_2], values[layeredNodeT2_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_2], r.Values[layeredNodeT2_3])
 	case layeredNodeT3_3: // /nodes/t3_3
-		input = layeredShapeAB.Of(values[layeredNodeT2_3], values[layeredNodeT2_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_3], r.Values[layeredNodeT2_4])
 	case layeredNodeT3_4: // /nodes/t3_4
-		input = layeredShapeAB.Of(values[layeredNodeT2_4], values[layeredNodeT2_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_4], r.Values[layeredNodeT2_5])
 	case layeredNodeT3_5: // /nodes/t3_5
-		input = layeredShapeAB.Of(values[layeredNodeT2_5], values[layeredNodeT2_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_5], r.Values[layeredNodeT2_6])
 	case layeredNodeT3_6: // /nodes/t3_6
-		input = layeredShapeAB.Of(values[layeredNodeT2_6], values[layeredNodeT2_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_6], r.Values[layeredNodeT2_7])
 	case layeredNodeT3_7: // /nodes/t3_7
-		input = layeredShapeAB.Of(values[layeredNodeT2_7], values[layeredNodeT2_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_7], r.Values[layeredNodeT2_8])
 	case layeredNodeT3_8: // /nodes/t3_8
-		input = layeredShapeAB.Of(values[layeredNodeT2_8], values[layeredNodeT2_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_8], r.Values[layeredNodeT2_9])
 	case layeredNodeT3_9: // /nodes/t3_9
-		input = layeredShapeAB.Of(values[layeredNodeT2_9], values[layeredNodeT2_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT2_9], r.Values[layeredNodeT2_0])
 	case layeredNodeT4_0: // /nodes/t4_0
-		input = layeredShapeAB.Of(values[layeredNodeT3_0], values[layeredNodeT3_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_0], r.Values[layeredNodeT3_1])
 	case layeredNodeT4_1: // /nodes/t4_1
-		input = layeredShapeAB.Of(values[layeredNodeT3_1], values[layeredNodeT3_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_1], r.Values[layeredNodeT3_2])
 	case layeredNodeT4_2: // /nodes/t4_2
-		input = layeredShapeAB.Of(values[layeredNodeT3_2], values[layeredNodeT3_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_2], r.Values[layeredNodeT3_3])
 	case layeredNodeT4_3: // /nodes/t4_3
-		input = layeredShapeAB.Of(values[layeredNodeT3_3], values[layeredNodeT3_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_3], r.Values[layeredNodeT3_4])
 	case layeredNodeT4_4: // /nodes/t4_4
-		input = layeredShapeAB.Of(values[layeredNodeT3_4], values[layeredNodeT3_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_4], r.Values[layeredNodeT3_5])
 	case layeredNodeT4_5: // /nodes/t4_5
-		input = layeredShapeAB.Of(values[layeredNodeT3_5], values[layeredNodeT3_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_5], r.Values[layeredNodeT3_6])
 	case layeredNodeT4_6: // /nodes/t4_6
-		input = layeredShapeAB.Of(values[layeredNodeT3_6], values[layeredNodeT3_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_6], r.Values[layeredNodeT3_7])
 	case layeredNodeT4_7: // /nodes/t4_7
-		input = layeredShapeAB.Of(values[layeredNodeT3_7], values[layeredNodeT3_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_7], r.Values[layeredNodeT3_8])
 	case layeredNodeT4_8: // /nodes/t4_8
-		input = layeredShapeAB.Of(values[layeredNodeT3_8], values[layeredNodeT3_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_8], r.Values[layeredNodeT3_9])
 	case layeredNodeT4_9: // /nodes/t4_9
-		input = layeredShapeAB.Of(values[layeredNodeT3_9], values[layeredNodeT3_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT3_9], r.Values[layeredNodeT3_0])
 	case layeredNodeT5_0: // /nodes/t5_0
-		input = layeredShapeAB.Of(values[layeredNodeT4_0], values[layeredNodeT4_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_0], r.Values[layeredNodeT4_1])
 	case layeredNodeT5_1: // /nodes/t5_1
-		input = layeredShapeAB.Of(values[layeredNodeT4_1], values[layeredNodeT4_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_1], r.Values[layeredNodeT4_2])
 	case layeredNodeT5_2: // /nodes/t5_2
-		input = layeredShapeAB.Of(values[layeredNodeT4_2], values[layeredNodeT4_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_2], r.Values[layeredNodeT4_3])
 	case layeredNodeT5_3: // /nodes/t5_3
-		input = layeredShapeAB.Of(values[layeredNodeT4_3], values[layeredNodeT4_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_3], r.Values[layeredNodeT4_4])
 	case layeredNodeT5_4: // /nodes/t5_4
-		input = layeredShapeAB.Of(values[layeredNodeT4_4], values[layeredNodeT4_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_4], r.Values[layeredNodeT4_5])
 	case layeredNodeT5_5: // /nodes/t5_5
-		input = layeredShapeAB.Of(values[layeredNodeT4_5], values[layeredNodeT4_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_5], r.Values[layeredNodeT4_6])
 	case layeredNodeT5_6: // /nodes/t5_6
-		input = layeredShapeAB.Of(values[layeredNodeT4_6], values[layeredNodeT4_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_6], r.Values[layeredNodeT4_7])
 	case layeredNodeT5_7: // /nodes/t5_7
-		input = layeredShapeAB.Of(values[layeredNodeT4_7], values[layeredNodeT4_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_7], r.Values[layeredNodeT4_8])
 	case layeredNodeT5_8: // /nodes/t5_8
-		input = layeredShapeAB.Of(values[layeredNodeT4_8], values[layeredNodeT4_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_8], r.Values[layeredNodeT4_9])
 	case layeredNodeT5_9: // /nodes/t5_9
-		input = layeredShapeAB.Of(values[layeredNodeT4_9], values[layeredNodeT4_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT4_9], r.Values[layeredNodeT4_0])
 	case layeredNodeT6_0: // /nodes/t6_0
-		input = layeredShapeAB.Of(values[layeredNodeT5_0], values[layeredNodeT5_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_0], r.Values[layeredNodeT5_1])
 	case layeredNodeT6_1: // /nodes/t6_1
-		input = layeredShapeAB.Of(values[layeredNodeT5_1], values[layeredNodeT5_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_1], r.Values[layeredNodeT5_2])
 	case layeredNodeT6_2: // /nodes/t6_2
-		input = layeredShapeAB.Of(values[layeredNodeT5_2], values[layeredNodeT5_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_2], r.Values[layeredNodeT5_3])
 	}
 	return input, with, nil
 }
 
-func layeredEvaluate_part1(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func layeredEvaluate_part1(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node {
 	case layeredNodeT6_3: // /nodes/t6_3
-		input = layeredShapeAB.Of(values[layeredNodeT5_3], values[layeredNodeT5_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_3], r.Values[layeredNodeT5_4])
 	case layeredNodeT6_4: // /nodes/t6_4
-		input = layeredShapeAB.Of(values[layeredNodeT5_4], values[layeredNodeT5_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_4], r.Values[layeredNodeT5_5])
 	case layeredNodeT6_5: // /nodes/t6_5
-		input = layeredShapeAB.Of(values[layeredNodeT5_5], values[layeredNodeT5_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_5], r.Values[layeredNodeT5_6])
 	case layeredNodeT6_6: // /nodes/t6_6
-		input = layeredShapeAB.Of(values[layeredNodeT5_6], values[layeredNodeT5_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_6], r.Values[layeredNodeT5_7])
 	case layeredNodeT6_7: // /nodes/t6_7
-		input = layeredShapeAB.Of(values[layeredNodeT5_7], values[layeredNodeT5_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_7], r.Values[layeredNodeT5_8])
 	case layeredNodeT6_8: // /nodes/t6_8
-		input = layeredShapeAB.Of(values[layeredNodeT5_8], values[layeredNodeT5_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_8], r.Values[layeredNodeT5_9])
 	case layeredNodeT6_9: // /nodes/t6_9
-		input = layeredShapeAB.Of(values[layeredNodeT5_9], values[layeredNodeT5_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT5_9], r.Values[layeredNodeT5_0])
 	case layeredNodeT7_0: // /nodes/t7_0
-		input = layeredShapeAB.Of(values[layeredNodeT6_0], values[layeredNodeT6_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_0], r.Values[layeredNodeT6_1])
 	case layeredNodeT7_1: // /nodes/t7_1
-		input = layeredShapeAB.Of(values[layeredNodeT6_1], values[layeredNodeT6_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_1], r.Values[layeredNodeT6_2])
 	case layeredNodeT7_2: // /nodes/t7_2
-		input = layeredShapeAB.Of(values[layeredNodeT6_2], values[layeredNodeT6_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_2], r.Values[layeredNodeT6_3])
 	case layeredNodeT7_3: // /nodes/t7_3
-		input = layeredShapeAB.Of(values[layeredNodeT6_3], values[layeredNodeT6_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_3], r.Values[layeredNodeT6_4])
 	case layeredNodeT7_4: // /nodes/t7_4
-		input = layeredShapeAB.Of(values[layeredNodeT6_4], values[layeredNodeT6_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_4], r.Values[layeredNodeT6_5])
 	case layeredNodeT7_5: // /nodes/t7_5
-		input = layeredShapeAB.Of(values[layeredNodeT6_5], values[layeredNodeT6_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_5], r.Values[layeredNodeT6_6])
 	case layeredNodeT7_6: // /nodes/t7_6
-		input = layeredShapeAB.Of(values[layeredNodeT6_6], values[layeredNodeT6_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_6], r.Values[layeredNodeT6_7])
 	case layeredNodeT7_7: // /nodes/t7_7
-		input = layeredShapeAB.Of(values[layeredNodeT6_7], values[layeredNodeT6_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_7], r.Values[layeredNodeT6_8])
 	case layeredNodeT7_8: // /nodes/t7_8
-		input = layeredShapeAB.Of(values[layeredNodeT6_8], values[layeredNodeT6_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_8], r.Values[layeredNodeT6_9])
 	case layeredNodeT7_9: // /nodes/t7_9
-		input = layeredShapeAB.Of(values[layeredNodeT6_9], values[layeredNodeT6_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT6_9], r.Values[layeredNodeT6_0])
 	case layeredNodeT8_0: // /nodes/t8_0
-		input = layeredShapeAB.Of(values[layeredNodeT7_0], values[layeredNodeT7_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_0], r.Values[layeredNodeT7_1])
 	case layeredNodeT8_1: // /nodes/t8_1
-		input = layeredShapeAB.Of(values[layeredNodeT7_1], values[layeredNodeT7_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_1], r.Values[layeredNodeT7_2])
 	case layeredNodeT8_2: // /nodes/t8_2
-		input = layeredShapeAB.Of(values[layeredNodeT7_2], values[layeredNodeT7_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_2], r.Values[layeredNodeT7_3])
 	case layeredNodeT8_3: // /nodes/t8_3
-		input = layeredShapeAB.Of(values[layeredNodeT7_3], values[layeredNodeT7_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_3], r.Values[layeredNodeT7_4])
 	case layeredNodeT8_4: // /nodes/t8_4
-		input = layeredShapeAB.Of(values[layeredNodeT7_4], values[layeredNodeT7_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_4], r.Values[layeredNodeT7_5])
 	case layeredNodeT8_5: // /nodes/t8_5
-		input = layeredShapeAB.Of(values[layeredNodeT7_5], values[layeredNodeT7_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_5], r.Values[layeredNodeT7_6])
 	case layeredNodeT8_6: // /nodes/t8_6
-		input = layeredShapeAB.Of(values[layeredNodeT7_6], values[layeredNodeT7_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_6], r.Values[layeredNodeT7_7])
 	case layeredNodeT8_7: // /nodes/t8_7
-		input = layeredShapeAB.Of(values[layeredNodeT7_7], values[layeredNodeT7_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_7], r.Values[layeredNodeT7_8])
 	case layeredNodeT8_8: // /nodes/t8_8
-		input = layeredShapeAB.Of(values[layeredNodeT7_8], values[layeredNodeT7_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_8], r.Values[layeredNodeT7_9])
 	case layeredNodeT8_9: // /nodes/t8_9
-		input = layeredShapeAB.Of(values[layeredNodeT7_9], values[layeredNodeT7_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT7_9], r.Values[layeredNodeT7_0])
 	case layeredNodeT9_0: // /nodes/t9_0
-		input = layeredShapeAB.Of(values[layeredNodeT8_0], values[layeredNodeT8_1])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_0], r.Values[layeredNodeT8_1])
 	case layeredNodeT9_1: // /nodes/t9_1
-		input = layeredShapeAB.Of(values[layeredNodeT8_1], values[layeredNodeT8_2])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_1], r.Values[layeredNodeT8_2])
 	case layeredNodeT9_2: // /nodes/t9_2
-		input = layeredShapeAB.Of(values[layeredNodeT8_2], values[layeredNodeT8_3])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_2], r.Values[layeredNodeT8_3])
 	case layeredNodeT9_3: // /nodes/t9_3
-		input = layeredShapeAB.Of(values[layeredNodeT8_3], values[layeredNodeT8_4])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_3], r.Values[layeredNodeT8_4])
 	case layeredNodeT9_4: // /nodes/t9_4
-		input = layeredShapeAB.Of(values[layeredNodeT8_4], values[layeredNodeT8_5])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_4], r.Values[layeredNodeT8_5])
 	case layeredNodeT9_5: // /nodes/t9_5
-		input = layeredShapeAB.Of(values[layeredNodeT8_5], values[layeredNodeT8_6])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_5], r.Values[layeredNodeT8_6])
 	case layeredNodeT9_6: // /nodes/t9_6
-		input = layeredShapeAB.Of(values[layeredNodeT8_6], values[layeredNodeT8_7])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_6], r.Values[layeredNodeT8_7])
 	case layeredNodeT9_7: // /nodes/t9_7
-		input = layeredShapeAB.Of(values[layeredNodeT8_7], values[layeredNodeT8_8])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_7], r.Values[layeredNodeT8_8])
 	case layeredNodeT9_8: // /nodes/t9_8
-		input = layeredShapeAB.Of(values[layeredNodeT8_8], values[layeredNodeT8_9])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_8], r.Values[layeredNodeT8_9])
 	case layeredNodeT9_9: // /nodes/t9_9
-		input = layeredShapeAB.Of(values[layeredNodeT8_9], values[layeredNodeT8_0])
+		input = r.Ports.Object(layeredShapeAB, r.Values[layeredNodeT8_9], r.Values[layeredNodeT8_0])
 	case layeredNodeOut: // /nodes/out
 		input = layeredShapeR0R1R2.Of(
-			values[layeredNodeT9_0],
-			values[layeredNodeT9_1],
-			values[layeredNodeT9_2],
-			values[layeredNodeT9_3],
-			values[layeredNodeT9_4],
-			values[layeredNodeT9_5],
-			values[layeredNodeT9_6],
-			values[layeredNodeT9_7],
-			values[layeredNodeT9_8],
-			values[layeredNodeT9_9],
+			r.Values[layeredNodeT9_0],
+			r.Values[layeredNodeT9_1],
+			r.Values[layeredNodeT9_2],
+			r.Values[layeredNodeT9_3],
+			r.Values[layeredNodeT9_4],
+			r.Values[layeredNodeT9_5],
+			r.Values[layeredNodeT9_6],
+			r.Values[layeredNodeT9_7],
+			r.Values[layeredNodeT9_8],
+			r.Values[layeredNodeT9_9],
 		)
 	}
 	return input, with, nil

@@ -129,7 +129,7 @@ var checkoutDefinition = jaren.Workflow{
 func checkoutRoute(ctx context.Context, state int, scope *jaren.Scope) (jaren.Route, error) {
 	switch state {
 	case checkoutAtAssess: // /states/assess
-		if query.Truth(scope.Data().Member("trusted")) && query.Less(scope.Data().Member("cents"), value.Float(50000)) {
+		if query.Truth(scope.Data().Member("trusted")) && query.Number(scope.Data().Member("cents")) < 50000 {
 			return jaren.Route{To: checkoutAtCharge, Transition: 0}, nil
 		}
 		return jaren.Route{To: checkoutAtReview, Transition: 1}, nil
@@ -171,17 +171,17 @@ var checkoutPrepareGraph = graph.Graph{
 
 // checkoutPrepareEvaluate gives the value of a node of /states/prepare, or what its task is called
 // with.
-func checkoutPrepareEvaluate(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func checkoutPrepareEvaluate(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node {
 	case checkoutPrepareNodePrice: // /states/prepare/work/dag/nodes/price
-		edge0 := values[checkoutPrepareNodeOrder].Member("items").OrNull()
+		edge0 := r.Values[checkoutPrepareNodeOrder].Member("items").OrNull()
 		input = edge0
 	case checkoutPrepareNodeScreen: // /states/prepare/work/dag/nodes/screen
-		edge0 := values[checkoutPrepareNodeOrder].Member("customer").OrNull()
+		edge0 := r.Values[checkoutPrepareNodeOrder].Member("customer").OrNull()
 		input = edge0
 	case checkoutPrepareNodeQuote: // /states/prepare/work/dag/nodes/quote
-		edge0 := values[checkoutPrepareNodeOrder].Member("id").OrNull()
-		input = checkoutShapeOrderCentsTrusted.Of(edge0, values[checkoutPrepareNodePrice], values[checkoutPrepareNodeScreen])
+		edge0 := r.Values[checkoutPrepareNodeOrder].Member("id").OrNull()
+		input = checkoutShapeOrderCentsTrusted.Of(edge0, r.Values[checkoutPrepareNodePrice], r.Values[checkoutPrepareNodeScreen])
 	}
 	return input, with, nil
 }
@@ -328,12 +328,14 @@ func _(x *struct {
 
 func checkoutDecodeReceipt(v value.Value, x *Receipt) error {
 	*x = Receipt{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("note"), &x.Note))
-	r.Check(convert.ToBool(r.Member("paid"), &x.Paid))
+	r := convert.Read(v, checkoutShapeNotePaid)
+	row := checkoutShapeNotePaid.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToString(row.At(0), &x.Note))
+	r.Check(1, convert.ToBool(row.At(1), &x.Paid))
 	return r.Err()
 }
+
+var checkoutShapeNotePaid = value.NewShape("note", "paid")
 
 // An error below means that Approval has changed: run go generate.
 func _(x *struct {
@@ -464,20 +466,20 @@ var checkoutConformsOrder = convert.Conforms("Order", convert.Decodes(checkoutDe
 
 func checkoutDecodeOrder(v value.Value, x *Order) error {
 	*x = Order{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("customer"), &x.Customer))
-	r.Check(convert.ToInt(r.Member("id"), &x.ID))
-	r.Check(convert.ToSlice(r.Member("items"), &x.Items, checkoutDecodeItem))
+	r := convert.Read(v, checkoutShapeCustomerIdItems)
+	row := checkoutShapeCustomerIdItems.Row(v, make([]value.Value, 0, 3))
+	r.Check(0, convert.ToString(row.At(0), &x.Customer))
+	r.Check(1, convert.ToInt(row.At(1), &x.ID))
+	r.Check(2, convert.ToSlice(row.At(2), &x.Items, checkoutDecodeItem))
 	return r.Err()
 }
 
 func checkoutDecodeItem(v value.Value, x *Item) error {
 	*x = Item{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToInt(r.Member("count"), &x.Count))
-	r.Check(convert.ToString(r.Member("sku"), &x.SKU))
+	r := convert.Read(v, checkoutShapeCountSku)
+	row := checkoutShapeCountSku.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToInt(row.At(0), &x.Count))
+	r.Check(1, convert.ToString(row.At(1), &x.SKU))
 	return r.Err()
 }
 
@@ -485,9 +487,9 @@ var checkoutConformsApproval = convert.Conforms("Approval", convert.Decodes(chec
 
 func checkoutDecodeApproval(v value.Value, x *Approval) error {
 	*x = Approval{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToBool(r.Member("accept"), &x.Accept))
+	r := convert.Read(v, checkoutShapeAccept)
+	row := checkoutShapeAccept.Row(v, make([]value.Value, 0, 1))
+	r.Check(0, convert.ToBool(row.At(0), &x.Accept))
 	return r.Err()
 }
 
@@ -513,12 +515,14 @@ func _(x *struct {
 
 func checkoutDecodeCharge(v value.Value, x *Charge) error {
 	*x = Charge{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToInt(r.Member("cents"), &x.Cents))
-	r.Check(convert.ToInt(r.Member("order"), &x.Order))
+	r := convert.Read(v, checkoutShapeCentsOrder)
+	row := checkoutShapeCentsOrder.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToInt(row.At(0), &x.Cents))
+	r.Check(1, convert.ToInt(row.At(1), &x.Order))
 	return r.Err()
 }
+
+var checkoutShapeCentsOrder = value.NewShape("cents", "order")
 
 // checkoutFromReceipt returns x as JSON.
 func checkoutFromReceipt(x *Receipt) value.Value {
@@ -534,8 +538,6 @@ func checkoutEncodeReceipt(e *convert.Encoder, x *Receipt) value.Value {
 	)
 }
 
-var checkoutShapeNotePaid = value.NewShape("note", "paid")
-
 // An error below means that Refusal has changed: run go generate.
 func _(x *struct {
 	Refusal
@@ -550,10 +552,10 @@ func _(x *struct {
 
 func checkoutDecodeRefusal(v value.Value, x *Refusal) error {
 	*x = Refusal{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToInt(r.Member("order"), &x.Order))
-	r.Check(convert.ToString(r.Member("reason"), &x.Reason))
+	r := convert.Read(v, checkoutShapeOrderReason)
+	row := checkoutShapeOrderReason.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToInt(row.At(0), &x.Order))
+	r.Check(1, convert.ToString(row.At(1), &x.Reason))
 	return r.Err()
 }
 

@@ -6,48 +6,31 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// Reader decodes the fields of one struct, and keeps the first failure.
+// Reader keeps the first failure in decoding the fields of one struct.
 type Reader struct {
-	cursor value.Cursor
-	name   string
-	err    error
+	shape *value.Shape
+	err   error
 }
 
-// Open starts on v, which has to be an object.
-func (r *Reader) Open(v value.Value) {
-	if !r.cursor.Open(v) {
-		r.err = expected("an object", v)
+// Read begins to decode v into a struct whose fields have the shape's names.
+func Read(v value.Value, shape *value.Shape) Reader {
+	if v.Kind() != value.KindObject {
+		return Reader{shape, expected("an object", v)}
 	}
+	return Reader{shape: shape}
 }
 
-// Member returns the member of this exact name, or an absent value.
-func (r *Reader) Member(name string) value.Value {
-	r.name = name
-	return r.cursor.Member(name)
-}
-
-// Check takes the outcome of decoding the member that was last asked for.
-func (r *Reader) Check(err error) {
+// Check takes the outcome of decoding a field, by its position in the shape.
+func (r *Reader) Check(field int, err error) {
 	if err != nil {
-		r.fail(err)
+		r.fail(field, err)
 	}
 }
 
-func (r *Reader) fail(err error) {
+func (r *Reader) fail(field int, err error) {
 	if r.err == nil {
-		r.err = within(memberStep(r.name), err)
+		r.err = within(memberStep(r.shape.Name(field)), err)
 	}
-}
-
-// HasAny reports whether the object has one of the members.
-func (r *Reader) HasAny(names ...string) bool {
-	cursor := r.cursor
-	for _, name := range names {
-		if cursor.Member(name).Exists() {
-			return true
-		}
-	}
-	return false
 }
 
 // Err returns the first failure.

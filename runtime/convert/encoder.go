@@ -91,7 +91,9 @@ func (e *Encoder) Object(shape *value.Shape, members ...value.Value) value.Value
 }
 
 // Array returns the array of a slice or Go array.
-func (e *Encoder) Array(items *value.ArrayBuilder) value.Value { return e.container(items.Value()) }
+func (e *Encoder) Array(items *value.ArrayBuilder) value.Value {
+	return e.container(e.arena.Array(items))
+}
 
 // Map returns a map's object, sorted by name.
 func (e *Encoder) Map(members []value.Member) value.Value {
@@ -164,3 +166,6 @@ func parseNumber(text string) (value.Value, bool) {
 	v, err := value.Parse(text)
 	return v, err == nil && v.Kind() == value.KindNumber && strings.TrimSpace(text) == text
 }
+
+// Follow shares with earlier whatever is encoded unchanged.
+func (e *Encoder) Follow(earlier value.Value) { e.arena.Follow(earlier) }

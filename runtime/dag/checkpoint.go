@@ -15,7 +15,7 @@ func (r *run) load() {
 		}
 		r.identity = r.provenance.Identity(input)
 	}
-	r.start(job{kind: loadJob})
+	r.start(loadJob, 0, value.Value{}, value.Value{})
 }
 
 // restore seeds the schedule with what was loaded.
@@ -49,6 +49,6 @@ func (r *run) save(node int, v value.Value) {
 	if stored, err := r.graph.Nodes[node].Storable(v); err != nil {
 		r.fail(node, err)
 	} else {
-		r.start(job{saveJob, int32(node), v, stored})
+		r.start(saveJob, node, v, stored)
 	}
 }

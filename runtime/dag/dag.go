@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"sync"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/graph"
@@ -85,12 +86,14 @@ type Runner struct {
 	nested     graph.Nested
 	versions   map[string]string
 	provenance graph.Provenance
-	err        error // a mistake in the options
+	err        error     // a mistake in the options
+	spare      sync.Pool // of *buffers
 }
 
 // New binds a graph to its tasks. Generated code calls it.
 func New(g *graph.Graph, document graph.Text, tasks []graph.Task, perform graph.Performer, options ...Option) *Runner {
 	r := &Runner{graph: g, perform: perform, nested: graph.Nested{}}
+	r.spare.New = func() any { return newBuffers(g) }
 	for _, option := range options {
 		option(r)
 	}
@@ -127,9 +130,12 @@ func (r *Runner) Run(ctx context.Context, input value.Value, evaluate graph.Eval
 		run.ctx, cancel = context.WithCancelCause(ctx)
 		defer func() { cancel(run.failure) }()
 	}
+	run.buffers, _ = r.spare.Get().(*buffers)
 	run.crew.Run(ctx, run)
 	if run.failure != nil {
-		return value.Value{}, run.failure
+		return value.Value{}, run.failure // a task may still be using the buffers
 	}
-	return run.schedule.Values[r.graph.Output], nil
+	result := run.schedule.Values[r.graph.Output]
+	r.spare.Put(run.buffers)
+	return result, nil
 }

@@ -21,8 +21,8 @@ type run struct {
 	input    value.Value
 	evaluate graph.Evaluator
 
-	crew     crew.Crew[job]
-	schedule graph.Schedule
+	crew crew.Crew[job]
+	*buffers
 	began    []time.Time // of the nodes under way; only with an observer
 	identity value.Value
 	loaded   *Checkpoints
@@ -42,17 +42,26 @@ const (
 type job struct {
 	kind jobKind
 	node int32
-	// A task's arguments; or the value to pass on, and the form of it that is stored.
-	first, second value.Value
+}
+
+// operands are a task's arguments; or a value to pass on, and the form of it that is stored.
+type operands struct{ first, second value.Value }
+
+// buffers are the memory that a run which has succeeded leaves to a later one.
+type buffers struct {
+	schedule graph.Schedule
+	operands []operands // by node
+	queue    []job
+}
+
+func newBuffers(g *graph.Graph) *buffers {
+	return &buffers{operands: make([]operands, len(g.Nodes)), queue: make([]job, 0, len(g.Nodes))}
 }
 
 // Begin implements [crew.Work].
 func (r *run) Begin() {
-	const usualWidth = 12
 	r.schedule.Reset(r.graph, r.input)
-	if r.perform != nil {
-		r.crew.Reserve(min(len(r.graph.Nodes), usualWidth))
-	}
+	r.crew.Use(r.queue)
 	if r.observer != nil {
 		r.began = make([]time.Time, len(r.graph.Nodes))
 	}
@@ -66,25 +75,26 @@ func (r *run) Begin() {
 	}
 }
 
-func (r *run) start(j job) {
+func (r *run) start(kind jobKind, node int, first, second value.Value) {
 	r.jobs++
-	r.crew.Start(j)
+	r.operands[node] = operands{first, second}
+	r.crew.Start(job{kind, int32(node)})
 }
 
 // Do implements [crew.Work].
 func (r *run) Do(j job) (result value.Value, err error) {
-	node := &r.graph.Nodes[j.node]
+	node, given := &r.graph.Nodes[j.node], &r.operands[j.node]
 	switch j.kind {
 	case taskJob:
-		return r.perform(r.ctx, node.Task.Index, j.first, j.second)
+		return r.perform(r.ctx, node.Task.Index, given.first, given.second)
 	case loadJob:
 		r.loaded, err = r.store.Load(r.ctx, r.id)
 	case saveJob:
-		err = r.store.Save(r.ctx, r.id, node.ID, j.second, r.identity)
+		err = r.store.Save(r.ctx, r.id, node.ID, given.second, r.identity)
 	case completeJob:
-		err = r.store.Complete(r.ctx, r.id, j.first, r.identity)
+		err = r.store.Complete(r.ctx, r.id, given.first, r.identity)
 	}
-	return j.first, err
+	return given.first, err
 }
 
 // Settle implements [crew.Work].
@@ -129,7 +139,7 @@ func (r *run) advance() {
 		case err != nil:
 			r.fail(node, err)
 		case r.graph.Nodes[node].Task != nil:
-			r.start(job{taskJob, int32(node), input, with})
+			r.start(taskJob, node, input, with)
 		default:
 			r.produced(node, input)
 		}
@@ -140,7 +150,7 @@ func (r *run) finishIfDone() {
 	switch {
 	case !r.schedule.Done():
 	case r.store != nil:
-		r.start(job{kind: completeJob, first: r.schedule.Values[r.graph.Output]})
+		r.start(completeJob, r.graph.Output, r.schedule.Values[r.graph.Output], value.Value{})
 	default:
 		r.crew.Finish()
 	}

@@ -17,10 +17,11 @@ type Graph struct {
 	Nodes  []Node // in topological order
 	Output int
 
-	once    sync.Once
-	next    [][]int // each node's dependants, once for each edge
-	inbound []int32
-	index   map[string]int
+	once      sync.Once
+	next      [][]int // each node's dependants, once for each edge
+	inbound   []int32
+	portCells int // the room that the port objects of all its tasks take
+	index     map[string]int
 }
 
 // Node is a node of a [Graph].
@@ -43,7 +44,7 @@ type Task struct {
 }
 
 // Evaluator gives a node's value, or for a task its input and `with`, from the values of earlier nodes.
-type Evaluator func(ctx context.Context, node int, values []value.Value) (input, with value.Value, err error)
+type Evaluator func(ctx context.Context, node int, run *Frame) (input, with value.Value, err error)
 
 // Performer calls a task.
 type Performer func(ctx context.Context, task int, input, with value.Value) (value.Value, error)
@@ -65,6 +66,9 @@ func (g *Graph) link() {
 	g.index = make(map[string]int, len(g.Nodes))
 	for i, node := range g.Nodes {
 		g.index[node.ID] = i
+		if node.Task != nil && len(node.From) > 1 {
+			g.portCells += len(node.From) + 1
+		}
 		g.inbound[i] = int32(len(node.From))
 		for _, from := range node.From {
 			g.next[from] = append(g.next[from], i)

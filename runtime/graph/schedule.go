@@ -7,10 +7,17 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// Schedule is the progress of one run of a graph. It can be reset for another.
-type Schedule struct {
+// Frame is what an [Evaluator] works with.
+type Frame struct {
 	// Values holds each node's value, which is absent until the node is complete.
 	Values []value.Value
+	// Ports has room for the input of each task that has several ports.
+	Ports value.Slab
+}
+
+// Schedule is the progress of one run of a graph. It can be reset for another.
+type Schedule struct {
+	Frame
 
 	graph   *Graph
 	input   value.Value
@@ -27,6 +34,7 @@ func (s *Schedule) Reset(g *Graph, input value.Value) {
 	s.graph, s.input, s.taken, s.left = g, input, 0, n
 	s.Values = slices.Grow(s.Values[:0], n)[:n]
 	clear(s.Values)
+	s.Ports.Reserve(g.portCells)
 	counters := slices.Grow(s.waiting[:0], 2*n)
 	s.waiting, s.ready = append(counters, g.inbound...), counters[n:n]
 	for node, edges := range s.waiting {
@@ -53,7 +61,7 @@ func (s *Schedule) Evaluate(ctx context.Context, node int, evaluate Evaluator) (
 	n := &s.graph.Nodes[node]
 	switch {
 	case n.Computed:
-		if input, with, err = evaluate(ctx, node, s.Values); err == nil {
+		if input, with, err = evaluate(ctx, node, &s.Frame); err == nil {
 			return input.OrNull(), with.OrNull(), nil
 		}
 		if ctx.Err() != nil {

@@ -96,9 +96,9 @@ func (w *Workflow) expand() {
 			},
 			{ID: "output", Pointer: pointer, From: []int{TaskNode}, Checkpoint: true},
 		}}
-		state.Evaluate = func(ctx context.Context, _ int, values []value.Value) (input, with value.Value, err error) {
-			with, err = state.With(ctx, values[0])
-			return values[0], with, err
+		state.Evaluate = func(ctx context.Context, _ int, run *graph.Frame) (input, with value.Value, err error) {
+			with, err = state.With(ctx, run.Values[0])
+			return run.Values[0], with, err
 		}
 	}
 }

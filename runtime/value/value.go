@@ -8,6 +8,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"strings"
 	"unicode/utf8"
 	"unsafe"
@@ -67,10 +68,23 @@ func Bool(b bool) Value {
 
 // String returns a string. As in encoding/json, each byte that is not UTF-8 becomes U+FFFD.
 func String(s string) Value {
-	if !utf8.ValidString(s) {
+	if !isShortASCII(s) && !utf8.ValidString(s) {
 		s = string([]rune(s))
 	}
 	return validString(s)
+}
+
+// isShortASCII settles most names and codes with two loads, which may overlap.
+func isShortASCII(s string) bool {
+	b := unsafe.Slice(unsafe.StringData(s), len(s))
+	switch n := len(b); {
+	case n > 16 || n < 4:
+		return false
+	case n >= 8:
+		return (binary.NativeEndian.Uint64(b)|binary.NativeEndian.Uint64(b[n-8:]))&0x8080808080808080 == 0
+	default:
+		return (binary.NativeEndian.Uint32(b)|binary.NativeEndian.Uint32(b[n-4:]))&0x80808080 == 0
+	}
 }
 
 func validString(s string) Value {

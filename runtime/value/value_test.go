@@ -150,3 +150,13 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(agreeWithEncodingJSON)
 }
+
+func TestAnInvalidByteIsReplacedWhereverItIs(t *testing.T) {
+	for length := 1; length <= 20; length++ {
+		for i := range length {
+			before, after := strings.Repeat("a", i), strings.Repeat("b", length-i-1)
+			text, _ := value.String(before + "\xff" + after).Text()
+			require.Equal(t, before+"\ufffd"+after, text)
+		}
+	}
+}

@@ -175,7 +175,7 @@ func (t chainDispatcher) perform(ctx context.Context, task int, input, with valu
 		if err != nil {
 			return value.Value{}, err
 		}
-		return chainFromOrder(&out), nil
+		return chainUpdatedOrder(&out, input), nil
 	}
 	return value.Value{}, graph.ErrUnknownTask
 }
@@ -248,21 +248,21 @@ func chainEncodeItem(e *convert.Encoder, x *limit.Item) value.Value {
 
 func chainDecodeOrder(v value.Value, x *limit.Order) error {
 	*x = limit.Order{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("id"), &x.ID))
-	r.Check(convert.ToSlice(r.Member("items"), &x.Items, chainDecodeItem))
+	r := convert.Read(v, chainShapeIdItems)
+	row := chainShapeIdItems.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToString(row.At(0), &x.ID))
+	r.Check(1, convert.ToSlice(row.At(1), &x.Items, chainDecodeItem))
 	return r.Err()
 }
 
 func chainDecodeItem(v value.Value, x *limit.Item) error {
 	*x = limit.Item{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("name"), &x.Name))
-	r.Check(convert.ToInt(r.Member("price"), &x.Price))
-	r.Check(convert.ToInt(r.Member("qty"), &x.Qty))
-	r.Check(convert.ToString(r.Member("sku"), &x.SKU))
+	r := convert.Read(v, chainShapeNamePriceQty)
+	row := chainShapeNamePriceQty.Row(v, make([]value.Value, 0, 4))
+	r.Check(0, convert.ToString(row.At(0), &x.Name))
+	r.Check(1, convert.ToInt(row.At(1), &x.Price))
+	r.Check(2, convert.ToInt(row.At(2), &x.Qty))
+	r.Check(3, convert.ToString(row.At(3), &x.SKU))
 	return r.Err()
 }
 
@@ -369,6 +369,13 @@ var chainDocuments = jaren.Documents{
 	"nodes":{"input":{"kind":"input"},"output":{"checkpoint":true,"kind":"output"},"task":{"checkpoint":true,"kind":"task","run":"echo","version":"1"}}
 }`,
 	},
+}
+
+// chainUpdatedOrder returns x as JSON, sharing with earlier what has not changed.
+func chainUpdatedOrder(x *limit.Order, earlier value.Value) value.Value {
+	e := &convert.Encoder{Sorted: true}
+	e.Follow(earlier)
+	return chainEncodeOrder(e, x)
 }
 
 var _ version.Current = version.Stamp[[1]struct{}]("this file does not fit the jarengen runtime in go.mod: run go generate")

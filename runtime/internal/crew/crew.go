@@ -76,8 +76,8 @@ func (c *Crew[Job]) Locked(f func()) {
 	}
 }
 
-// Reserve makes room for n queued jobs. The caller holds the lock.
-func (c *Crew[Job]) Reserve(n int) { c.queue = make([]Job, 0, n) }
+// Use lends the crew an empty buffer for its queue, until it finishes. The caller holds the lock.
+func (c *Crew[Job]) Use(buffer []Job) { c.queue = buffer }
 
 // Start queues a job. The caller holds the lock.
 func (c *Crew[Job]) Start(job Job) {
@@ -116,10 +116,22 @@ func (c *Crew[Job]) summon() {
 func (c *Crew[Job]) join() {
 	c.mu.Lock()
 	c.summoned = false
+	if c.taken < len(c.queue) {
+		growStack(c.taken)
+	}
 	for c.taken < len(c.queue) {
 		c.doNext()
 	}
 	c.mu.Unlock()
+}
+
+// growStack makes a new goroutine outgrow its first stack now. Deep inside a job,
+// with every frame to adjust, that costs more than a quick job does.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [2048]byte
+	return frame[i%len(frame)]
 }
 
 // doNext lets go of the lock while the job runs.

@@ -87,49 +87,55 @@ func reader(method string) *jen.Statement { return jen.Id("r").Dot(method) }
 
 func (c *Converter) decodeStruct(g *jen.Group, t *shape.Go) {
 	g.Op("*").Id("x").Op("=").Add(c.file.Type(t.Type)).Values()
-	g.Var().Id("r").Add(convert("Reader"))
-	g.Add(reader("Open")).Call(jen.Id("v"))
-	c.decodeFields(g, c.Fields(t), 0)
+	fields := c.Fields(t)
+	names := fieldNames(fields)
+	scratch := jen.Make(jen.Index().Add(gofile.ValueType()), jen.Lit(0), jen.Lit(len(names)))
+	g.Id("r").Op(":=").Add(convert("Read")).Call(jen.Id("v"), c.file.Shape(names))
+	if len(names) > 0 {
+		g.Id("row").Op(":=").Add(c.file.Shape(names)).Dot("Row").Call(jen.Id("v"), scratch)
+	}
+	c.decodeFields(g, fields, 0, func(f shape.Field) jen.Code { return jen.Lit(slices.Index(names, f.Name)) })
 	g.Return(reader("Err").Call())
 }
 
 // decodeFields decodes fields whose first steps, up to depth, are known not to be nil.
 // An embedded pointer stays nil unless the object has one of its members.
-func (c *Converter) decodeFields(g *jen.Group, fields []shape.Field, depth int) {
+func (c *Converter) decodeFields(g *jen.Group, fields []shape.Field, depth int, position func(shape.Field) jen.Code) {
 	for len(fields) > 0 {
 		field := fields[0]
 		i := slices.IndexFunc(field.Path[depth:len(field.Path)-1], shape.IsPointer)
 		if i < 0 {
-			g.Add(c.decodeField(field))
+			g.Add(c.decodeField(field, position(field)))
 			fields = fields[1:]
 			continue
 		}
 		pointer := field.Path[:depth+i+1]
 		var behind, others []shape.Field
+		var positions []jen.Code
 		for _, f := range fields {
 			if len(f.Path) > len(pointer) && slices.Equal(f.Path[:len(pointer)], pointer) {
-				behind = append(behind, f)
+				behind, positions = append(behind, f), append(positions, position(f))
 			} else {
 				others = append(others, f)
 			}
 		}
-		g.If(reader("HasAny").Call(literals(fieldNames(behind))...)).BlockFunc(func(g *jen.Group) {
+		g.If(jen.Id("row").Dot("HasAny").Call(positions...)).BlockFunc(func(g *jen.Group) {
 			embedded := pointer[len(pointer)-1].Type().Underlying().(*types.Pointer).Elem()
 			g.Add(follow(jen.Id("x"), pointer)).Op("=").New(c.file.Type(embedded))
-			c.decodeFields(g, behind, len(pointer))
+			c.decodeFields(g, behind, len(pointer), position)
 		})
 		fields = others
 	}
 }
 
-func (c *Converter) decodeField(f shape.Field) jen.Code {
-	member, x := reader("Member").Call(jen.Lit(f.Name)), variable(Select(f, jen.Id("x")))
+func (c *Converter) decodeField(f shape.Field, position jen.Code) jen.Code {
+	member, x := jen.Id("row").Dot("At").Call(position), variable(Select(f, jen.Id("x")))
 	if f.OmitEmpty || f.OmitZero || f.Type.Kind == shape.GoPointer {
 		return jen.If(jen.Id("v").Op(":=").Add(member), jen.Id("v").Dot("Exists").Call()).Block(
-			reader("Check").Call(c.decode(subjectOf(f), jen.Id("v"), x)),
+			reader("Check").Call(position, c.decode(subjectOf(f), jen.Id("v"), x)),
 		)
 	}
-	return reader("Check").Call(c.decode(subjectOf(f), member, x))
+	return reader("Check").Call(position, c.decode(subjectOf(f), member, x))
 }
 
 func literals(texts []string) []jen.Code {

@@ -40,14 +40,25 @@ func (c *Converter) CanFail(t *shape.Go) bool {
 	return fails(t)
 }
 
-// encodeAlone converts where no convert.Encoder is at hand.
-func (c *Converter) encodeAlone(s subject, x operand) (jen.Code, bool) {
+// EncodeUpdate is like [Converter.Encode] for an x that is likely a changed copy of earlier,
+// a value.Value, with which the result then shares what has not changed.
+func (c *Converter) EncodeUpdate(t *shape.Go, x, earlier jen.Code) (code jen.Code, canFail bool) {
+	return c.encodeAlone(subject{Go: t}, variable(x), earlier)
+}
+
+// encodeAlone converts where no convert.Encoder is at hand. It takes at most one earlier value.
+func (c *Converter) encodeAlone(s subject, x operand, earlier ...jen.Code) (jen.Code, bool) {
 	c.Assert(s.Go)
 	if _, scalar := scalars[s.Kind]; scalar {
 		return c.encode(s, x), false
 	}
 	canFail := c.CanFail(s.Go)
-	return c.hoist("From", s, func(name string) jen.Code {
+	verb, about, earlierParameter, follow := "From", "", jen.Null(), jen.Null()
+	if len(earlier) > 0 {
+		verb, about = "Updated", ", sharing with earlier what has not changed"
+		earlierParameter, follow = jen.Id("earlier").Add(gofile.ValueType()), encoder("Follow").Call(jen.Id("earlier"))
+	}
+	return c.hoist(verb, s, func(name string) jen.Code {
 		parameter, x := c.parameter(s)
 		results, result := []jen.Code{gofile.ValueType()}, c.encode(s, x)
 		if canFail {
@@ -57,12 +68,13 @@ func (c *Converter) encodeAlone(s subject, x operand) (jen.Code, bool) {
 		if c.sorted {
 			options[jen.Id("Sorted")] = jen.True()
 		}
-		return gofile.Comment("%s returns x as JSON.", name).Line().
-			Func().Id(name).Params(parameter).Params(results...).Block(
+		return gofile.Comment("%s returns x as JSON%s.", name, about).Line().
+			Func().Id(name).Params(parameter, earlierParameter).Params(results...).Block(
 			jen.Id("e").Op(":=").Op("&").Add(convert("Encoder")).Values(options),
+			follow,
 			jen.Return(result),
 		)
-	}).Call(argument(s, x)), canFail
+	}).Call(argument(s, x), jen.List(earlier...)), canFail
 }
 
 func encoder(method string) *jen.Statement { return jen.Id("e").Dot(method) }

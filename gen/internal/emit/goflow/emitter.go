@@ -47,15 +47,6 @@ func (e *emitter) encode(name string, t *shape.Go, x jen.Code, fail ...jen.Code)
 	return []jen.Code{jen.List(jen.Id(name), jen.Err()).Op(":=").Add(code), returnOnError(fail...)}
 }
 
-// returnEncoded returns the JSON of x and an error, which passes through wrap if there can be one.
-func (e *emitter) returnEncoded(t *shape.Go, x jen.Code, wrap func(jen.Code) jen.Code) jen.Code {
-	code, canFail := e.conv.Encode(t, x)
-	if !canFail {
-		return jen.Return(code, jen.Nil())
-	}
-	return jen.Return(wrap(code))
-}
-
 func returnOnError(results ...jen.Code) jen.Code {
 	return jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(append(results, jen.Err())...))
 }

@@ -106,7 +106,7 @@ func (g *graphEmitter) declareEvaluator(receiver *gofile.Param, name, about stri
 		Receiver: receiver,
 		Name:     name,
 		Params: []gofile.Param{
-			ctxParam(), {Name: "node", Type: jen.Int()}, {Name: "values", Type: jen.Index().Add(gofile.ValueType())},
+			ctxParam(), {Name: "node", Type: jen.Int()}, {Name: "r", Type: jen.Op("*").Qual(gofile.Graph, "Frame")},
 		},
 		Results: []jen.Code{jen.List(jen.Id("input"), jen.Id("with")).Add(gofile.ValueType()), jen.Id("_").Error()},
 		Subject: jen.Id("node"),
@@ -171,7 +171,7 @@ func (g *graphEmitter) scope(node *model.Node) (goexpr.Binding, []*selection) {
 		selections []*selection
 	)
 	for i, edge := range node.Inbound {
-		delivered := dynamic(jen.Id("values").Index(jen.Id(g.index[edge.From.Index])))
+		delivered := dynamic(jen.Id("r").Dot("Values").Index(jen.Id(g.index[edge.From.Index])))
 		if g.inPlace(edge.From) && (edge.Select != nil || node.Kind == model.QueryNode) {
 			delivered = g.nativeInput()
 		}
@@ -188,5 +188,17 @@ func (g *graphEmitter) scope(node *model.Node) (goexpr.Binding, []*selection) {
 		}
 		ports = append(ports, goexpr.Member{Name: edge.Port, Binding: delivered})
 	}
+	if node.Kind == model.TaskNode {
+		return g.taskPorts(ports), selections
+	}
 	return goexpr.Object(ports...), selections
+}
+
+// taskPorts binds the input of a task, which is always needed whole, and never in place.
+func (g *graphEmitter) taskPorts(ports []goexpr.Member) goexpr.Binding {
+	names, values := make([]string, len(ports)), make([]jen.Code, len(ports))
+	for i, port := range ports {
+		names[i], values[i] = port.Name, port.Binding.Code()
+	}
+	return dynamic(jen.Id("r").Dot("Ports").Dot("Object").Call(g.file.Shape(names), jen.List(values...)))
 }

@@ -173,7 +173,17 @@ func (e *emitter) callTask(task *model.Task) []jen.Code {
 	return append(body,
 		jen.List(jen.Id("out"), jen.Err()).Op(":=").Add(method.Call(args...)),
 		returnOnError(absent()),
-		e.returnEncoded(bound.Result, jen.Id("out"), func(code jen.Code) jen.Code {
-			return jen.Qual(gofile.Graph, "Encoded").Call(code)
-		}))
+		e.returnResult(bound))
+}
+
+func (e *emitter) returnResult(bound *shape.Signature) jen.Code {
+	encode := e.conv.Encode
+	if bound.Result == bound.Input {
+		encode = func(t *shape.Go, x jen.Code) (jen.Code, bool) { return e.conv.EncodeUpdate(t, x, jen.Id("input")) }
+	}
+	code, canFail := encode(bound.Result, jen.Id("out"))
+	if canFail {
+		return jen.Return(jen.Qual(gofile.Graph, "Encoded").Call(code))
+	}
+	return jen.Return(code, jen.Nil())
 }

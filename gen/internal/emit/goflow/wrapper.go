@@ -33,8 +33,11 @@ func (e *emitter) inputEncoder() jen.Code {
 	if t == nil {
 		return jen.Qual(gofile.Workflow, "Dynamic")
 	}
-	return jen.Func().Params(jen.Id("input").Add(e.goType(t))).Params(gofile.ValueType(), jen.Error()).
-		Block(e.returnEncoded(t, jen.Id("input"), func(code jen.Code) jen.Code { return code }))
+	results, canFail := e.conv.Encode(t, jen.Id("input"))
+	if !canFail {
+		results = jen.List(results, jen.Nil())
+	}
+	return jen.Func().Params(jen.Id("input").Add(e.goType(t))).Params(gofile.ValueType(), jen.Error()).Block(jen.Return(results))
 }
 
 func (e *emitter) resultDecoder() jen.Code {
