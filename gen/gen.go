@@ -29,6 +29,7 @@ type Document struct {
 	Context string            // of a chart
 	Input   string            // of a workflow or DAG
 	Tasks   string            // the type whose methods are the tasks
+	Funcs   string            // the type whose methods `$call` reaches
 	Events  map[string]string // the payloads, by event name
 }
 

@@ -51,7 +51,7 @@ func read(document Document) *job {
 		}
 	}
 	if j.source, j.faults = doc.Read(j.Text); j.source.Root.Exists() {
-		j.unit = pipeline.Check(j.source.Root, check.Format(j.Format))
+		j.unit = pipeline.Check(j.source.Root, check.Format(j.Format), check.AllowCalls(j.Funcs != ""))
 	}
 	return j
 }
@@ -90,7 +90,7 @@ func (j *job) diagnostics() []Diagnostic {
 }
 
 func (j *job) flags() bind.Flags {
-	return bind.Flags{Context: j.Context, Input: j.Input, Tasks: j.Tasks, Events: j.Events}
+	return bind.Flags{Context: j.Context, Input: j.Input, Tasks: j.Tasks, Funcs: j.Funcs, Events: j.Events}
 }
 
 // dir returns the absolute path of the output's folder.

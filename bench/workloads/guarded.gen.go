@@ -162,63 +162,128 @@ func StartGuarded(context value.Value, now float64, out *GuardedResult) (Guarded
 	return GuardedSnapshot{}.start(context, now, out)
 }
 
-func (s GuardedSnapshot) start(context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: GuardedSnapshot{active: [1]GuardedState{GuardedStateCart}, clock: chartimpl.NewClock()}, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (GuardedSnapshot) start(context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
+	s := GuardedSnapshot{active: [1]GuardedState{GuardedStateCart}, clock: chartimpl.NewClock()}
+	next, err := s.enter(context, now, out)
+	if err != nil {
+		return GuardedSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s GuardedSnapshot) enter(context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	m.entered(GuardedStateCart)
 	return m.s, nil
 }
 
 // SendApprove sends the event "approve".
 func (s GuardedSnapshot) SendApprove(payload value.Value, context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull(), payload: payload.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onApprove()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateReview: // /transitions/2
+		if query.IsText(payload.OrNull().Member("role"), "manager") {
+			s.active[0] = out.move(2, GuardedStateReview, GuardedStateApproved)
+		}
+	}
+	return s, nil
 }
 
 // SendPay sends the event "pay".
 func (s GuardedSnapshot) SendPay(payload value.Value, context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull(), payload: payload.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onPay()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateApproved: // /transitions/3
+		if query.GreaterOrEqual(payload.OrNull().Member("amount"), context.OrNull().Member("total")) && query.Equal(payload.OrNull().Member("currency"), context.OrNull().Member("currency")) {
+			out.Effects = append(out.Effects, GuardedCall{Run: GuardedEffectCharge, With: guardedShapeOrderAmount.Of(context.OrNull().Member("id"), payload.OrNull().Member("amount"))})
+			s.active[0] = out.move(3, GuardedStateApproved, GuardedStatePaid)
+		}
+	}
+	return s, nil
 }
 
 // SendReset sends the event "reset".
 func (s GuardedSnapshot) SendReset(context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onReset()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateShipped: // /transitions/5
+		s.active[0] = out.move(5, GuardedStateShipped, GuardedStateCart)
+	}
+	return s, nil
 }
 
 // SendShip sends the event "ship".
 func (s GuardedSnapshot) SendShip(context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onShip()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStatePaid: // /transitions/4
+		if query.Number(context.OrNull().Member("stock")) > 0 {
+			s.active[0] = out.move(4, GuardedStatePaid, GuardedStateShipped)
+		}
+	}
+	return s, nil
 }
 
 // SendSubmit sends the event "submit".
 func (s GuardedSnapshot) SendSubmit(payload value.Value, context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull(), payload: payload.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onSubmit()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateCart: // /transitions/0
+		if query.Greater(payload.OrNull().Member("amount"), context.OrNull().Member("limit")) && query.NotEqual(context.OrNull().Member("tier"), value.String("gold")) {
+			s.active[0] = out.move(0, GuardedStateCart, GuardedStateReview)
+			break
+		}
+		// /transitions/1
+		if query.Number(payload.OrNull().Member("amount")) > 0 {
+			s.active[0] = out.move(1, GuardedStateCart, GuardedStateApproved)
+		}
+	}
+	return s, nil
 }
 
 // Send sends the event that a constant names. A payload is decoded if its event has a Go type.
@@ -249,10 +314,17 @@ func (s GuardedSnapshot) Deliver(name string, payload value.Value, context value
 }
 
 func (s GuardedSnapshot) deliverOther(name string, context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	return m.s, nil
 }
 
@@ -269,10 +341,17 @@ func (s GuardedSnapshot) AdvanceOne(context value.Value, now float64, out *Guard
 }
 
 func (s GuardedSnapshot) advance(one bool, context value.Value, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	return m.s, nil
 }
 
@@ -358,143 +437,21 @@ type guardedStep struct {
 	payload value.Value
 }
 
-// onApprove fires what is enabled for event "approve", and reports whether anything was.
-func (m *guardedStep) onApprove() bool {
-	switch m.s.active[0] {
-	case GuardedStateReview: // /transitions/2
-		if m.guard2() {
-			m.move(2, 0, GuardedStateReview, GuardedStateApproved)
-			return true
-		}
-	}
-	return false
-}
-
-// onPay fires what is enabled for event "pay", and reports whether anything was.
-func (m *guardedStep) onPay() bool {
-	switch m.s.active[0] {
-	case GuardedStateApproved: // /transitions/3
-		if m.guard3() {
-			m.exited(GuardedStateApproved)
-			m.took(3)
-			m.request1Charge()
-			m.s.active[0] = GuardedStatePaid
-			m.entered(GuardedStatePaid)
-			return true
-		}
-	}
-	return false
-}
-
-// onReset fires what is enabled for event "reset", and reports whether anything was.
-func (m *guardedStep) onReset() bool {
-	switch m.s.active[0] {
-	case GuardedStateShipped: // /transitions/5
-		m.move(5, 0, GuardedStateShipped, GuardedStateCart)
-		return true
-	}
-	return false
-}
-
-// onShip fires what is enabled for event "ship", and reports whether anything was.
-func (m *guardedStep) onShip() bool {
-	switch m.s.active[0] {
-	case GuardedStatePaid: // /transitions/4
-		if m.guard4() {
-			m.move(4, 0, GuardedStatePaid, GuardedStateShipped)
-			return true
-		}
-	}
-	return false
-}
-
-// onSubmit fires what is enabled for event "submit", and reports whether anything was.
-func (m *guardedStep) onSubmit() bool {
-	switch m.s.active[0] {
-	case GuardedStateCart: // /transitions/0
-		if m.guard0() {
-			m.move(0, 0, GuardedStateCart, GuardedStateReview)
-			return true
-		}
-		// /transitions/1
-		if m.guard1() {
-			m.move(1, 0, GuardedStateCart, GuardedStateApproved)
-			return true
-		}
-	}
-	return false
-}
-
-// guard0 is /transitions/0/guard.
-func (m *guardedStep) guard0() bool {
-	return query.Greater(m.payload.Member("amount"), m.context.Member("limit")) && query.NotEqual(m.context.Member("tier"), value.String("gold"))
-}
-
-// guard1 is /transitions/1/guard.
-func (m *guardedStep) guard1() bool {
-	return query.Greater(m.payload.Member("amount"), value.Float(0))
-}
-
-// guard2 is /transitions/2/guard.
-func (m *guardedStep) guard2() bool {
-	return query.IsText(m.payload.Member("role"), "manager")
-}
-
-// guard3 is /transitions/3/guard.
-func (m *guardedStep) guard3() bool {
-	return query.GreaterOrEqual(m.payload.Member("amount"), m.context.Member("total")) && query.Equal(m.payload.Member("currency"), m.context.Member("currency"))
-}
-
-// guard4 is /transitions/4/guard.
-func (m *guardedStep) guard4() bool {
-	return query.Greater(m.context.Member("stock"), value.Float(0))
-}
-
-// request1Charge requests /transitions/3/effects/0.
-func (m *guardedStep) request1Charge() {
-	m.request(GuardedCall{Run: GuardedEffectCharge, With: guardedShapeOrderAmount.Of(m.context.Member("id"), m.payload.Member("amount"))})
-}
-
-// begin empties the result and checks the call.
-func (m *guardedStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // entered adds a state to the result.
 func (m *guardedStep) entered(state GuardedState) {
 	m.out.Entered = append(m.out.Entered, state)
 }
 
-// exited adds a state to the result.
-func (m *guardedStep) exited(state GuardedState) {
-	m.out.Exited = append(m.out.Exited, state)
-}
-
-// move fires a transition between two leaves that has nothing else to do.
-func (m *guardedStep) move(transition, slot int, from, to GuardedState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
-}
-
-// request adds an effect to the result.
-func (m *guardedStep) request(call GuardedCall) {
-	m.out.Effects = append(m.out.Effects, call)
-}
-
-// took adds a transition to the result.
-func (m *guardedStep) took(transition int) {
-	m.out.Changed = true
-	m.out.Transitions = append(m.out.Transitions, transition)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *GuardedResult) move(transition int, from, to GuardedState) GuardedState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 var guardedTables = chartimpl.Tables[GuardedState]{

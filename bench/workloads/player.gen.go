@@ -173,11 +173,26 @@ func StartPlayer(now float64, out *PlayerResult) (PlayerSnapshot, error) {
 	return PlayerSnapshot{}.start(now, out)
 }
 
-func (s PlayerSnapshot) start(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: PlayerSnapshot{active: [4]PlayerState{PlayerStateOff, 0, 0, 0}, clock: chartimpl.NewClock()}, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (PlayerSnapshot) start(now float64, out *PlayerResult) (PlayerSnapshot, error) {
+	s := PlayerSnapshot{active: [4]PlayerState{PlayerStateOff, 0, 0, 0}, clock: chartimpl.NewClock()}
+	next, err := s.enter(now, out)
+	if err != nil {
+		return PlayerSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s PlayerSnapshot) enter(now float64, out *PlayerResult) (PlayerSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.entered(PlayerStateOff)
 	if err := m.settle(); err != nil {
 		return s, err
@@ -187,23 +202,35 @@ func (s PlayerSnapshot) start(now float64, out *PlayerResult) (PlayerSnapshot, e
 
 // SendMute sends the event "mute".
 func (s PlayerSnapshot) SendMute(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onMute()
-	if err := m.settle(); err != nil {
-		return s, err
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
 	}
-	return m.s, nil
+	s.clock.Time = now
+	switch s.active[2] {
+	case PlayerStateAudible: // /transitions/7
+		s.active[2] = out.move(7, PlayerStateAudible, PlayerStateMuted)
+	case PlayerStateMuted: // /transitions/8
+		s.active[2] = out.move(8, PlayerStateMuted, PlayerStateAudible)
+	}
+	return s, nil
 }
 
 // SendPause sends the event "pause".
 func (s PlayerSnapshot) SendPause(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.onPause()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -213,10 +240,16 @@ func (s PlayerSnapshot) SendPause(now float64, out *PlayerResult) (PlayerSnapsho
 
 // SendPlay sends the event "play".
 func (s PlayerSnapshot) SendPlay(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.onPlay()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -226,10 +259,16 @@ func (s PlayerSnapshot) SendPlay(now float64, out *PlayerResult) (PlayerSnapshot
 
 // SendPower sends the event "power".
 func (s PlayerSnapshot) SendPower(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.onPower()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -239,10 +278,16 @@ func (s PlayerSnapshot) SendPower(now float64, out *PlayerResult) (PlayerSnapsho
 
 // SendStop sends the event "stop".
 func (s PlayerSnapshot) SendStop(now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.onStop()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -278,10 +323,16 @@ func (s PlayerSnapshot) Deliver(name string, now float64, out *PlayerResult) (Pl
 }
 
 func (s PlayerSnapshot) deliverOther(name string, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	if err := m.settle(); err != nil {
 		return s, err
 	}
@@ -301,10 +352,16 @@ func (s PlayerSnapshot) AdvanceOne(now float64, out *PlayerResult) (PlayerSnapsh
 }
 
 func (s PlayerSnapshot) advance(one bool, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
@@ -414,19 +471,6 @@ type playerStep struct {
 	err        error
 }
 
-// onMute fires what is enabled for event "mute", and reports whether anything was.
-func (m *playerStep) onMute() bool {
-	switch m.s.active[2] {
-	case PlayerStateAudible: // /transitions/7
-		m.move(7, 2, PlayerStateAudible, PlayerStateMuted)
-		return true
-	case PlayerStateMuted: // /transitions/8
-		m.move(8, 2, PlayerStateMuted, PlayerStateAudible)
-		return true
-	}
-	return false
-}
-
 // onPause fires what is enabled for event "pause", and reports whether anything was.
 func (m *playerStep) onPause() bool {
 	switch m.s.active[1] {
@@ -495,7 +539,7 @@ func (m *playerStep) onStop() bool {
 		m.entered(PlayerStateStopped)
 		return true
 	case PlayerStatePaused: // /transitions/6
-		m.move(6, 1, PlayerStatePaused, PlayerStateStopped)
+		m.s.active[1] = m.out.move(6, PlayerStatePaused, PlayerStateStopped)
 		return true
 	}
 	return false
@@ -680,19 +724,6 @@ func (m *playerStep) arm(timer *chartimpl.Timer, transition int, delay float64) 
 	}
 }
 
-// begin empties the result and checks the call.
-func (m *playerStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // count spends one microstep.
 func (m *playerStep) count() {
 	m.microsteps++
@@ -711,12 +742,16 @@ func (m *playerStep) exited(state PlayerState) {
 	m.out.Exited = append(m.out.Exited, state)
 }
 
-// move fires a transition between two leaves that has nothing else to do.
-func (m *playerStep) move(transition, slot int, from, to PlayerState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *PlayerResult) move(transition int, from, to PlayerState) PlayerState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 // request adds an effect to the result.

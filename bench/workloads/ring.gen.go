@@ -177,23 +177,143 @@ func StartRing(now float64, out *RingResult) (RingSnapshot, error) {
 	return RingSnapshot{}.start(now, out)
 }
 
-func (s RingSnapshot) start(now float64, out *RingResult) (RingSnapshot, error) {
-	m := ringStep{s: RingSnapshot{active: [1]RingState{RingStateS0}, clock: chartimpl.NewClock()}, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (RingSnapshot) start(now float64, out *RingResult) (RingSnapshot, error) {
+	s := RingSnapshot{active: [1]RingState{RingStateS0}, clock: chartimpl.NewClock()}
+	next, err := s.enter(now, out)
+	if err != nil {
+		return RingSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s RingSnapshot) enter(now float64, out *RingResult) (RingSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ringStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.entered(RingStateS0)
 	return m.s, nil
 }
 
 // SendNext sends the event "next".
 func (s RingSnapshot) SendNext(now float64, out *RingResult) (RingSnapshot, error) {
-	m := ringStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onNext()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case RingStateS0: // /transitions/0
+		s.active[0] = out.move(0, RingStateS0, RingStateS1)
+	case RingStateS1: // /transitions/1
+		s.active[0] = out.move(1, RingStateS1, RingStateS2)
+	case RingStateS2: // /transitions/2
+		s.active[0] = out.move(2, RingStateS2, RingStateS3)
+	case RingStateS3: // /transitions/3
+		s.active[0] = out.move(3, RingStateS3, RingStateS4)
+	case RingStateS4: // /transitions/4
+		s.active[0] = out.move(4, RingStateS4, RingStateS5)
+	case RingStateS5: // /transitions/5
+		s.active[0] = out.move(5, RingStateS5, RingStateS6)
+	case RingStateS6: // /transitions/6
+		s.active[0] = out.move(6, RingStateS6, RingStateS7)
+	case RingStateS7: // /transitions/7
+		s.active[0] = out.move(7, RingStateS7, RingStateS8)
+	case RingStateS8: // /transitions/8
+		s.active[0] = out.move(8, RingStateS8, RingStateS9)
+	case RingStateS9: // /transitions/9
+		s.active[0] = out.move(9, RingStateS9, RingStateS10)
+	case RingStateS10: // /transitions/10
+		s.active[0] = out.move(10, RingStateS10, RingStateS11)
+	case RingStateS11: // /transitions/11
+		s.active[0] = out.move(11, RingStateS11, RingStateS12)
+	case RingStateS12: // /transitions/12
+		s.active[0] = out.move(12, RingStateS12, RingStateS13)
+	case RingStateS13: // /transitions/13
+		s.active[0] = out.move(13, RingStateS13, RingStateS14)
+	case RingStateS14: // /transitions/14
+		s.active[0] = out.move(14, RingStateS14, RingStateS15)
+	case RingStateS15: // /transitions/15
+		s.active[0] = out.move(15, RingStateS15, RingStateS16)
+	case RingStateS16: // /transitions/16
+		s.active[0] = out.move(16, RingStateS16, RingStateS17)
+	case RingStateS17: // /transitions/17
+		s.active[0] = out.move(17, RingStateS17, RingStateS18)
+	case RingStateS18: // /transitions/18
+		s.active[0] = out.move(18, RingStateS18, RingStateS19)
+	case RingStateS19: // /transitions/19
+		s.active[0] = out.move(19, RingStateS19, RingStateS20)
+	case RingStateS20: // /transitions/20
+		s.active[0] = out.move(20, RingStateS20, RingStateS21)
+	case RingStateS21: // /transitions/21
+		s.active[0] = out.move(21, RingStateS21, RingStateS22)
+	case RingStateS22: // /transitions/22
+		s.active[0] = out.move(22, RingStateS22, RingStateS23)
+	case RingStateS23: // /transitions/23
+		s.active[0] = out.move(23, RingStateS23, RingStateS24)
+	case RingStateS24: // /transitions/24
+		s.active[0] = out.move(24, RingStateS24, RingStateS25)
+	case RingStateS25: // /transitions/25
+		s.active[0] = out.move(25, RingStateS25, RingStateS26)
+	case RingStateS26: // /transitions/26
+		s.active[0] = out.move(26, RingStateS26, RingStateS27)
+	case RingStateS27: // /transitions/27
+		s.active[0] = out.move(27, RingStateS27, RingStateS28)
+	case RingStateS28: // /transitions/28
+		s.active[0] = out.move(28, RingStateS28, RingStateS29)
+	case RingStateS29: // /transitions/29
+		s.active[0] = out.move(29, RingStateS29, RingStateS30)
+	case RingStateS30: // /transitions/30
+		s.active[0] = out.move(30, RingStateS30, RingStateS31)
+	case RingStateS31: // /transitions/31
+		s.active[0] = out.move(31, RingStateS31, RingStateS32)
+	case RingStateS32: // /transitions/32
+		s.active[0] = out.move(32, RingStateS32, RingStateS33)
+	case RingStateS33: // /transitions/33
+		s.active[0] = out.move(33, RingStateS33, RingStateS34)
+	case RingStateS34: // /transitions/34
+		s.active[0] = out.move(34, RingStateS34, RingStateS35)
+	case RingStateS35: // /transitions/35
+		s.active[0] = out.move(35, RingStateS35, RingStateS36)
+	case RingStateS36: // /transitions/36
+		s.active[0] = out.move(36, RingStateS36, RingStateS37)
+	case RingStateS37: // /transitions/37
+		s.active[0] = out.move(37, RingStateS37, RingStateS38)
+	case RingStateS38: // /transitions/38
+		s.active[0] = out.move(38, RingStateS38, RingStateS39)
+	case RingStateS39: // /transitions/39
+		s.active[0] = out.move(39, RingStateS39, RingStateS40)
+	case RingStateS40: // /transitions/40
+		s.active[0] = out.move(40, RingStateS40, RingStateS41)
+	case RingStateS41: // /transitions/41
+		s.active[0] = out.move(41, RingStateS41, RingStateS42)
+	case RingStateS42: // /transitions/42
+		s.active[0] = out.move(42, RingStateS42, RingStateS43)
+	case RingStateS43: // /transitions/43
+		s.active[0] = out.move(43, RingStateS43, RingStateS44)
+	case RingStateS44: // /transitions/44
+		s.active[0] = out.move(44, RingStateS44, RingStateS45)
+	case RingStateS45: // /transitions/45
+		s.active[0] = out.move(45, RingStateS45, RingStateS46)
+	case RingStateS46: // /transitions/46
+		s.active[0] = out.move(46, RingStateS46, RingStateS47)
+	case RingStateS47: // /transitions/47
+		s.active[0] = out.move(47, RingStateS47, RingStateS48)
+	case RingStateS48: // /transitions/48
+		s.active[0] = out.move(48, RingStateS48, RingStateS49)
+	case RingStateS49: // /transitions/49
+		s.active[0] = out.move(49, RingStateS49, RingStateS0)
+	}
+	return s, nil
 }
 
 // Send sends the event that a constant names. A payload is decoded if its event has a Go type.
@@ -216,10 +336,16 @@ func (s RingSnapshot) Deliver(name string, now float64, out *RingResult) (RingSn
 }
 
 func (s RingSnapshot) deliverOther(name string, now float64, out *RingResult) (RingSnapshot, error) {
-	m := ringStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ringStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -236,10 +362,16 @@ func (s RingSnapshot) AdvanceOne(now float64, out *RingResult) (RingSnapshot, er
 }
 
 func (s RingSnapshot) advance(one bool, now float64, out *RingResult) (RingSnapshot, error) {
-	m := ringStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ringStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -287,198 +419,21 @@ type ringStep struct {
 	out *RingResult
 }
 
-// onNext fires what is enabled for event "next", and reports whether anything was.
-func (m *ringStep) onNext() bool {
-	switch m.s.active[0] {
-	case RingStateS0: // /transitions/0
-		m.move(0, 0, RingStateS0, RingStateS1)
-		return true
-	case RingStateS1: // /transitions/1
-		m.move(1, 0, RingStateS1, RingStateS2)
-		return true
-	case RingStateS2: // /transitions/2
-		m.move(2, 0, RingStateS2, RingStateS3)
-		return true
-	case RingStateS3: // /transitions/3
-		m.move(3, 0, RingStateS3, RingStateS4)
-		return true
-	case RingStateS4: // /transitions/4
-		m.move(4, 0, RingStateS4, RingStateS5)
-		return true
-	case RingStateS5: // /transitions/5
-		m.move(5, 0, RingStateS5, RingStateS6)
-		return true
-	case RingStateS6: // /transitions/6
-		m.move(6, 0, RingStateS6, RingStateS7)
-		return true
-	case RingStateS7: // /transitions/7
-		m.move(7, 0, RingStateS7, RingStateS8)
-		return true
-	case RingStateS8: // /transitions/8
-		m.move(8, 0, RingStateS8, RingStateS9)
-		return true
-	case RingStateS9: // /transitions/9
-		m.move(9, 0, RingStateS9, RingStateS10)
-		return true
-	case RingStateS10: // /transitions/10
-		m.move(10, 0, RingStateS10, RingStateS11)
-		return true
-	case RingStateS11: // /transitions/11
-		m.move(11, 0, RingStateS11, RingStateS12)
-		return true
-	case RingStateS12: // /transitions/12
-		m.move(12, 0, RingStateS12, RingStateS13)
-		return true
-	case RingStateS13: // /transitions/13
-		m.move(13, 0, RingStateS13, RingStateS14)
-		return true
-	case RingStateS14: // /transitions/14
-		m.move(14, 0, RingStateS14, RingStateS15)
-		return true
-	case RingStateS15: // /transitions/15
-		m.move(15, 0, RingStateS15, RingStateS16)
-		return true
-	case RingStateS16: // /transitions/16
-		m.move(16, 0, RingStateS16, RingStateS17)
-		return true
-	case RingStateS17: // /transitions/17
-		m.move(17, 0, RingStateS17, RingStateS18)
-		return true
-	case RingStateS18: // /transitions/18
-		m.move(18, 0, RingStateS18, RingStateS19)
-		return true
-	case RingStateS19: // /transitions/19
-		m.move(19, 0, RingStateS19, RingStateS20)
-		return true
-	case RingStateS20: // /transitions/20
-		m.move(20, 0, RingStateS20, RingStateS21)
-		return true
-	case RingStateS21: // /transitions/21
-		m.move(21, 0, RingStateS21, RingStateS22)
-		return true
-	case RingStateS22: // /transitions/22
-		m.move(22, 0, RingStateS22, RingStateS23)
-		return true
-	case RingStateS23: // /transitions/23
-		m.move(23, 0, RingStateS23, RingStateS24)
-		return true
-	case RingStateS24: // /transitions/24
-		m.move(24, 0, RingStateS24, RingStateS25)
-		return true
-	case RingStateS25: // /transitions/25
-		m.move(25, 0, RingStateS25, RingStateS26)
-		return true
-	case RingStateS26: // /transitions/26
-		m.move(26, 0, RingStateS26, RingStateS27)
-		return true
-	case RingStateS27: // /transitions/27
-		m.move(27, 0, RingStateS27, RingStateS28)
-		return true
-	case RingStateS28: // /transitions/28
-		m.move(28, 0, RingStateS28, RingStateS29)
-		return true
-	case RingStateS29: // /transitions/29
-		m.move(29, 0, RingStateS29, RingStateS30)
-		return true
-	case RingStateS30: // /transitions/30
-		m.move(30, 0, RingStateS30, RingStateS31)
-		return true
-	case RingStateS31: // /transitions/31
-		m.move(31, 0, RingStateS31, RingStateS32)
-		return true
-	case RingStateS32: // /transitions/32
-		m.move(32, 0, RingStateS32, RingStateS33)
-		return true
-	case RingStateS33: // /transitions/33
-		m.move(33, 0, RingStateS33, RingStateS34)
-		return true
-	case RingStateS34: // /transitions/34
-		m.move(34, 0, RingStateS34, RingStateS35)
-		return true
-	case RingStateS35: // /transitions/35
-		m.move(35, 0, RingStateS35, RingStateS36)
-		return true
-	case RingStateS36: // /transitions/36
-		m.move(36, 0, RingStateS36, RingStateS37)
-		return true
-	case RingStateS37: // /transitions/37
-		m.move(37, 0, RingStateS37, RingStateS38)
-		return true
-	case RingStateS38: // /transitions/38
-		m.move(38, 0, RingStateS38, RingStateS39)
-		return true
-	case RingStateS39: // /transitions/39
-		m.move(39, 0, RingStateS39, RingStateS40)
-		return true
-	case RingStateS40: // /transitions/40
-		m.move(40, 0, RingStateS40, RingStateS41)
-		return true
-	case RingStateS41: // /transitions/41
-		m.move(41, 0, RingStateS41, RingStateS42)
-		return true
-	case RingStateS42: // /transitions/42
-		m.move(42, 0, RingStateS42, RingStateS43)
-		return true
-	case RingStateS43: // /transitions/43
-		m.move(43, 0, RingStateS43, RingStateS44)
-		return true
-	case RingStateS44: // /transitions/44
-		m.move(44, 0, RingStateS44, RingStateS45)
-		return true
-	case RingStateS45: // /transitions/45
-		m.move(45, 0, RingStateS45, RingStateS46)
-		return true
-	case RingStateS46: // /transitions/46
-		m.move(46, 0, RingStateS46, RingStateS47)
-		return true
-	case RingStateS47: // /transitions/47
-		m.move(47, 0, RingStateS47, RingStateS48)
-		return true
-	case RingStateS48: // /transitions/48
-		m.move(48, 0, RingStateS48, RingStateS49)
-		return true
-	case RingStateS49: // /transitions/49
-		m.move(49, 0, RingStateS49, RingStateS0)
-		return true
-	}
-	return false
-}
-
-// begin empties the result and checks the call.
-func (m *ringStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // entered adds a state to the result.
 func (m *ringStep) entered(state RingState) {
 	m.out.Entered = append(m.out.Entered, state)
 }
 
-// exited adds a state to the result.
-func (m *ringStep) exited(state RingState) {
-	m.out.Exited = append(m.out.Exited, state)
-}
-
-// move fires a transition between two leaves that has nothing else to do.
-func (m *ringStep) move(transition, slot int, from, to RingState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
-}
-
-// took adds a transition to the result.
-func (m *ringStep) took(transition int) {
-	m.out.Changed = true
-	m.out.Transitions = append(m.out.Transitions, transition)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *RingResult) move(transition int, from, to RingState) RingState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 var ringTables = chartimpl.Tables[RingState]{

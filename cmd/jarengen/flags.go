@@ -34,6 +34,8 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 	}
 }
 
+const funcsUsage = "the Go `type` whose methods $call reaches"
+
 // documentFlags declares the flags that say what to make of documents.
 func documentFlags(flags *flag.FlagSet) *gen.Document {
 	d := &gen.Document{Events: map[string]string{}}
@@ -45,6 +47,7 @@ func documentFlags(flags *flag.FlagSet) *gen.Document {
 	flags.StringVar(&d.Context, "context", "", "the Go `type` of a chart's context")
 	flags.StringVar(&d.Input, "input", "", "the Go `type` of a workflow's or DAG's input")
 	flags.StringVar(&d.Tasks, "tasks", "", "the Go `type` whose methods are the tasks")
+	flags.StringVar(&d.Funcs, "funcs", "", funcsUsage)
 	flags.Func("event", "the Go type of an event's payload, as `NAME=TYPE`; repeatable", func(binding string) error {
 		split := strings.LastIndexByte(binding, '=') // an event's name may have one too
 		if split < 0 || split == len(binding)-1 {

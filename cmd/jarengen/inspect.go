@@ -25,12 +25,13 @@ func checkCommand(flags *flag.FlagSet) action {
 	}
 }
 
-func lowerCommand(*flag.FlagSet) action {
+func lowerCommand(flags *flag.FlagSet) action {
+	funcs := flags.String("funcs", "", funcsUsage)
 	return func(_ context.Context, out streams, paths []string) error {
 		if len(paths) != 1 {
 			return usageError("name one workflow document")
 		}
-		lowered, diagnostics := gen.Lower(gen.Document{Path: paths[0]})
+		lowered, diagnostics := gen.Lower(gen.Document{Path: paths[0], Funcs: *funcs})
 		_, err := out.stdout.Write(lowered)
 		return out.report(diagnostics, err)
 	}

@@ -4,12 +4,13 @@ package main
 
 import (
 	"context"
+	"time"
+
 	"github.com/jarengen/jarengen/runtime/chart"
 	"github.com/jarengen/jarengen/runtime/chart/chartimpl"
 	"github.com/jarengen/jarengen/runtime/convert"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/version"
-	"time"
 )
 
 // PlayerState is a state of player.json. Store its text: its number changes with the document.
@@ -170,11 +171,30 @@ func StartPlayer(context *Settings, now float64, out *PlayerResult) (PlayerSnaps
 	return PlayerSnapshot{}.start(context, now, out)
 }
 
-func (s PlayerSnapshot) start(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: PlayerSnapshot{active: [3]PlayerState{PlayerStateOff, 0, 0}, clock: chartimpl.NewClock()}, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (PlayerSnapshot) start(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
+	s := PlayerSnapshot{active: [3]PlayerState{PlayerStateOff, 0, 0}, clock: chartimpl.NewClock()}
+	next, err := s.enter(context, now, out)
+	if err != nil {
+		return PlayerSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s PlayerSnapshot) enter(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.entered(PlayerStateOff)
 	if err := m.settle(); err != nil {
 		return s, err
@@ -184,10 +204,20 @@ func (s PlayerSnapshot) start(context *Settings, now float64, out *PlayerResult)
 
 // SendPause sends the event "pause".
 func (s PlayerSnapshot) SendPause(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.onPause()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -197,10 +227,20 @@ func (s PlayerSnapshot) SendPause(context *Settings, now float64, out *PlayerRes
 
 // SendPlay sends the event "play".
 func (s PlayerSnapshot) SendPlay(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.onPlay()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -210,10 +250,20 @@ func (s PlayerSnapshot) SendPlay(context *Settings, now float64, out *PlayerResu
 
 // SendPower sends the event "power".
 func (s PlayerSnapshot) SendPower(context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.onPower()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -223,10 +273,21 @@ func (s PlayerSnapshot) SendPower(context *Settings, now float64, out *PlayerRes
 
 // SendSelect sends the event "select".
 func (s PlayerSnapshot) SendSelect(payload Track, context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context, payloadOfSelect: payload}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
+	m.payloadOfSelect = payload
 	m.onSelect()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -265,10 +326,20 @@ func (s PlayerSnapshot) Deliver(name string, payload value.Value, context *Setti
 }
 
 func (s PlayerSnapshot) deliverOther(name string, context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	if err := m.settle(); err != nil {
 		return s, err
 	}
@@ -288,10 +359,20 @@ func (s PlayerSnapshot) AdvanceOne(context *Settings, now float64, out *PlayerRe
 }
 
 func (s PlayerSnapshot) advance(one bool, context *Settings, now float64, out *PlayerResult) (PlayerSnapshot, error) {
-	m := playerStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m playerStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
@@ -682,22 +763,6 @@ func (m *playerStep) arm(timer *chartimpl.Timer, transition int, delay float64) 
 	}
 }
 
-// begin empties the result and checks the call.
-func (m *playerStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if m.context == nil {
-		return chartimpl.NilContext()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // count spends one microstep.
 func (m *playerStep) count() {
 	m.microsteps++
@@ -821,12 +886,14 @@ func _(x *struct {
 
 func playerDecodeTrack(v value.Value, x *Track) error {
 	*x = Track{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("title"), &x.Title))
-	r.Check(convert.ToBool(r.Member("premium"), &x.Premium))
+	r := convert.Read(v, playerShapeTitlePremium)
+	row := playerShapeTitlePremium.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToString(row.At(0), &x.Title))
+	r.Check(1, convert.ToBool(row.At(1), &x.Premium))
 	return r.Err()
 }
+
+var playerShapeTitlePremium = value.NewShape("title", "premium")
 
 var playerShapeTitleListener = value.NewShape("title", "listener")
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"math"
 	"unicode/utf8"
 
 	"github.com/jarengen/jarengen/runtime/value"
@@ -59,6 +60,16 @@ func compare(a, b value.Value) int {
 	}
 	return 1
 }
+
+// Number returns v for a comparison with a constant. What is no number is NaN, for which none holds.
+func Number(v value.Value) float64 {
+	if n, ok := v.Float(); ok {
+		return n
+	}
+	return notANumber
+}
+
+var notANumber = math.NaN()
 
 // IsText reports whether v is the string s.
 func IsText(v value.Value, s string) bool {

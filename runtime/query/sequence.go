@@ -7,15 +7,13 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// Result returns a query's items as one value: absent for none, and an array for several.
-func Result(items []value.Value) value.Value {
-	switch len(items) {
-	case 0:
-		return value.Value{}
-	case 1:
-		return items[0]
+// Result takes the array of a query's items, and returns it only if it has several:
+// one item is returned by itself, and none as an absent value.
+func Result(items value.Value) value.Value {
+	if items.Len() > 1 {
+		return items
 	}
-	return value.Array(items...)
+	return items.Child(0)
 }
 
 // Or returns v, or fallback if v is absent.

@@ -25,19 +25,28 @@ func ToString(v value.Value) (string, error) {
 
 // Join is `$string-join`.
 func Join(items []value.Value, separator ...string) (string, error) {
-	between := strings.Join(separator, "")
-	parts, size := make([]string, len(items)), int64(0)
+	parts := make([]string, len(items))
 	for i, item := range items {
 		var err error
 		if parts[i], err = ToString(item); err != nil {
 			return "", err
 		}
-		size += int64(len(parts[i]) + len(between))
+	}
+	return join(parts, strings.Join(separator, ""))
+}
+
+// Concat is `$concat` for parts that together may exceed [MaxSize].
+func Concat(parts ...string) (string, error) { return join(parts, "") }
+
+func join(parts []string, separator string) (string, error) {
+	var size int64
+	for _, part := range parts {
+		size += int64(len(part) + len(separator))
 	}
 	if err := CheckSize(0, size); err != nil {
 		return "", err
 	}
-	return strings.Join(parts, between), nil
+	return strings.Join(parts, separator), nil
 }
 
 // Substring is `$substring`.

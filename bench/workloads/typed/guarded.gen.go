@@ -164,63 +164,149 @@ func StartGuarded(context *limit.Account, now float64, out *GuardedResult) (Guar
 	return GuardedSnapshot{}.start(context, now, out)
 }
 
-func (s GuardedSnapshot) start(context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: GuardedSnapshot{active: [1]GuardedState{GuardedStateCart}, clock: chartimpl.NewClock()}, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (GuardedSnapshot) start(context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
+	s := GuardedSnapshot{active: [1]GuardedState{GuardedStateCart}, clock: chartimpl.NewClock()}
+	next, err := s.enter(context, now, out)
+	if err != nil {
+		return GuardedSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s GuardedSnapshot) enter(context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.entered(GuardedStateCart)
 	return m.s, nil
 }
 
 // SendApprove sends the event "approve".
 func (s GuardedSnapshot) SendApprove(payload limit.Payload, context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context, payloadOfApprove: payload}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onApprove()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateReview: // /transitions/2
+		if payload.Role == "manager" {
+			s.active[0] = out.move(2, GuardedStateReview, GuardedStateApproved)
+		}
+	}
+	return s, nil
 }
 
 // SendPay sends the event "pay".
 func (s GuardedSnapshot) SendPay(payload limit.Payload, context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context, payloadOfPay: payload}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onPay()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateApproved: // /transitions/3
+		if payload.Amount >= context.Total && query.SameText(payload.Currency, context.Currency) {
+			out.Effects = append(out.Effects, GuardedCall{Run: GuardedEffectCharge, WithCharge: GuardedWithCharge{
+				Order:  context.ID,
+				Amount: payload.Amount,
+			}})
+			s.active[0] = out.move(3, GuardedStateApproved, GuardedStatePaid)
+		}
+	}
+	return s, nil
 }
 
 // SendReset sends the event "reset".
 func (s GuardedSnapshot) SendReset(context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onReset()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateShipped: // /transitions/5
+		s.active[0] = out.move(5, GuardedStateShipped, GuardedStateCart)
+	}
+	return s, nil
 }
 
 // SendShip sends the event "ship".
 func (s GuardedSnapshot) SendShip(context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onShip()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStatePaid: // /transitions/4
+		if context.Stock > 0 {
+			s.active[0] = out.move(4, GuardedStatePaid, GuardedStateShipped)
+		}
+	}
+	return s, nil
 }
 
 // SendSubmit sends the event "submit".
 func (s GuardedSnapshot) SendSubmit(payload limit.Payload, context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context, payloadOfSubmit: payload}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onSubmit()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case GuardedStateCart: // /transitions/0
+		if payload.Amount > context.Limit && context.Tier != "gold" {
+			s.active[0] = out.move(0, GuardedStateCart, GuardedStateReview)
+			break
+		}
+		// /transitions/1
+		if payload.Amount > 0 {
+			s.active[0] = out.move(1, GuardedStateCart, GuardedStateApproved)
+		}
+	}
+	return s, nil
 }
 
 // Send sends the event that a constant names. A payload is decoded if its event has a Go type.
@@ -266,10 +352,20 @@ func (s GuardedSnapshot) Deliver(name string, payload value.Value, context *limi
 }
 
 func (s GuardedSnapshot) deliverOther(name string, context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	return m.s, nil
 }
 
@@ -286,10 +382,20 @@ func (s GuardedSnapshot) AdvanceOne(context *limit.Account, now float64, out *Gu
 }
 
 func (s GuardedSnapshot) advance(one bool, context *limit.Account, now float64, out *GuardedResult) (GuardedSnapshot, error) {
-	m := guardedStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m guardedStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	return m.s, nil
 }
 
@@ -387,149 +493,21 @@ type guardedStep struct {
 	payloadOfSubmit  limit.Payload
 }
 
-// onApprove fires what is enabled for event "approve", and reports whether anything was.
-func (m *guardedStep) onApprove() bool {
-	switch m.s.active[0] {
-	case GuardedStateReview: // /transitions/2
-		if m.guard2() {
-			m.move(2, 0, GuardedStateReview, GuardedStateApproved)
-			return true
-		}
-	}
-	return false
-}
-
-// onPay fires what is enabled for event "pay", and reports whether anything was.
-func (m *guardedStep) onPay() bool {
-	switch m.s.active[0] {
-	case GuardedStateApproved: // /transitions/3
-		if m.guard3() {
-			m.exited(GuardedStateApproved)
-			m.took(3)
-			m.request1Charge()
-			m.s.active[0] = GuardedStatePaid
-			m.entered(GuardedStatePaid)
-			return true
-		}
-	}
-	return false
-}
-
-// onReset fires what is enabled for event "reset", and reports whether anything was.
-func (m *guardedStep) onReset() bool {
-	switch m.s.active[0] {
-	case GuardedStateShipped: // /transitions/5
-		m.move(5, 0, GuardedStateShipped, GuardedStateCart)
-		return true
-	}
-	return false
-}
-
-// onShip fires what is enabled for event "ship", and reports whether anything was.
-func (m *guardedStep) onShip() bool {
-	switch m.s.active[0] {
-	case GuardedStatePaid: // /transitions/4
-		if m.guard4() {
-			m.move(4, 0, GuardedStatePaid, GuardedStateShipped)
-			return true
-		}
-	}
-	return false
-}
-
-// onSubmit fires what is enabled for event "submit", and reports whether anything was.
-func (m *guardedStep) onSubmit() bool {
-	switch m.s.active[0] {
-	case GuardedStateCart: // /transitions/0
-		if m.guard0() {
-			m.move(0, 0, GuardedStateCart, GuardedStateReview)
-			return true
-		}
-		// /transitions/1
-		if m.guard1() {
-			m.move(1, 0, GuardedStateCart, GuardedStateApproved)
-			return true
-		}
-	}
-	return false
-}
-
-// guard0 is /transitions/0/guard.
-func (m *guardedStep) guard0() bool {
-	return m.payloadOfSubmit.Amount > m.context.Limit && m.context.Tier != "gold"
-}
-
-// guard1 is /transitions/1/guard.
-func (m *guardedStep) guard1() bool {
-	return m.payloadOfSubmit.Amount > 0
-}
-
-// guard2 is /transitions/2/guard.
-func (m *guardedStep) guard2() bool {
-	return m.payloadOfApprove.Role == "manager"
-}
-
-// guard3 is /transitions/3/guard.
-func (m *guardedStep) guard3() bool {
-	return m.payloadOfPay.Amount >= m.context.Total && query.SameText(m.payloadOfPay.Currency, m.context.Currency)
-}
-
-// guard4 is /transitions/4/guard.
-func (m *guardedStep) guard4() bool {
-	return m.context.Stock > 0
-}
-
-// request1Charge requests /transitions/3/effects/0.
-func (m *guardedStep) request1Charge() {
-	m.request(GuardedCall{Run: GuardedEffectCharge, WithCharge: GuardedWithCharge{
-		Order:  m.context.ID,
-		Amount: m.payloadOfPay.Amount,
-	}})
-}
-
-// begin empties the result and checks the call.
-func (m *guardedStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if m.context == nil {
-		return chartimpl.NilContext()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // entered adds a state to the result.
 func (m *guardedStep) entered(state GuardedState) {
 	m.out.Entered = append(m.out.Entered, state)
 }
 
-// exited adds a state to the result.
-func (m *guardedStep) exited(state GuardedState) {
-	m.out.Exited = append(m.out.Exited, state)
-}
-
-// move fires a transition between two leaves that has nothing else to do.
-func (m *guardedStep) move(transition, slot int, from, to GuardedState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
-}
-
-// request adds an effect to the result.
-func (m *guardedStep) request(call GuardedCall) {
-	m.out.Effects = append(m.out.Effects, call)
-}
-
-// took adds a transition to the result.
-func (m *guardedStep) took(transition int) {
-	m.out.Changed = true
-	m.out.Transitions = append(m.out.Transitions, transition)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *GuardedResult) move(transition int, from, to GuardedState) GuardedState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 var guardedTables = chartimpl.Tables[GuardedState]{
@@ -604,19 +582,21 @@ func _(x *struct {
 
 func guardedDecodePayload(v value.Value, x *limit.Payload) error {
 	*x = limit.Payload{}
-	var r convert.Reader
-	r.Open(v)
-	if v := r.Member("amount"); v.Exists() {
-		r.Check(convert.ToInt(v, &x.Amount))
+	r := convert.Read(v, guardedShapeAmountCurrencyRole)
+	row := guardedShapeAmountCurrencyRole.Row(v, make([]value.Value, 0, 3))
+	if v := row.At(0); v.Exists() {
+		r.Check(0, convert.ToInt(v, &x.Amount))
 	}
-	if v := r.Member("currency"); v.Exists() {
-		r.Check(convert.ToString(v, &x.Currency))
+	if v := row.At(1); v.Exists() {
+		r.Check(1, convert.ToString(v, &x.Currency))
 	}
-	if v := r.Member("role"); v.Exists() {
-		r.Check(convert.ToString(v, &x.Role))
+	if v := row.At(2); v.Exists() {
+		r.Check(2, convert.ToString(v, &x.Role))
 	}
 	return r.Err()
 }
+
+var guardedShapeAmountCurrencyRole = value.NewShape("amount", "currency", "role")
 
 var guardedShapeOrderAmount = value.NewShape("order", "amount")
 

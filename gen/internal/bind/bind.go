@@ -30,12 +30,13 @@ type Flags struct {
 	Context string
 	Input   string
 	Tasks   string
+	Funcs   string
 	Events  map[string]string // by event name
 }
 
 // Empty reports whether the flags bind nothing, so that no package need be loaded.
 func (f Flags) Empty() bool {
-	return f.Context == "" && f.Input == "" && f.Tasks == "" && len(f.Events) == 0
+	return f.Context == "" && f.Input == "" && f.Tasks == "" && f.Funcs == "" && len(f.Events) == 0
 }
 
 // refusal is why a type cannot be bound.
@@ -92,6 +93,9 @@ func (b *binder) bind() shape.Bindings {
 	bindings.Events = b.events()
 	if b.applies("-tasks", b.flags.Tasks, !isChart, "a workflow or a DAG") {
 		bindings.Tasks = b.tasks()
+	}
+	if b.flags.Funcs != "" {
+		bindings.Funcs = b.funcs()
 	}
 	return bindings
 }

@@ -26,7 +26,7 @@ func importPaths(flags []Flags) []string {
 	patterns := []string{"all", "cmd", "main", "std", "tool", "work"} // the go command gives these another meaning
 	var paths []string
 	for _, f := range flags {
-		for _, expression := range slices.AppendSeq([]string{f.Context, f.Input, f.Tasks}, maps.Values(f.Events)) {
+		for _, expression := range slices.AppendSeq([]string{f.Context, f.Input, f.Tasks, f.Funcs}, maps.Values(f.Events)) {
 			for _, match := range qualified.FindAllStringSubmatch(expression, -1) {
 				path := match[1]
 				if path != "" && !slices.Contains(patterns, path) && !strings.Contains(path, "...") && !strings.HasSuffix(path, ".go") {

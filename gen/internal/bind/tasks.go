@@ -53,10 +53,8 @@ func (b *binder) receiver() string { return strings.TrimPrefix(b.flags.Tasks, "*
 func (b *binder) signature(task *model.Task, method *types.Func) (*shape.Signature, error) {
 	params := slices.Collect(method.Signature().Params().Variables())
 	results := slices.Collect(method.Signature().Results().Variables())
-	for _, v := range slices.Concat(params, results) {
-		if err := b.written.compiles(v.Type(), &place{path: "a parameter or result", pos: v.Pos()}); err != nil {
-			return nil, err
-		}
+	if err := b.compileAll(slices.Concat(params, results)); err != nil {
+		return nil, err
 	}
 	switch {
 	case method.Signature().Variadic(), len(params) < 1, len(params) > 3, len(results) < 1, len(results) > 2,

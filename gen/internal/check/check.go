@@ -41,9 +41,15 @@ const (
 	codeFormat         = "JG0003"
 )
 
+// Option changes what [Document] accepts.
+type Option func(*checker)
+
+// AllowCalls says whether `$call` is accepted, which it is when functions will be bound.
+func AllowCalls(allow bool) Option { return func(c *checker) { c.allowCalls = allow } }
+
 // Document checks a document, whose format is detected when none is given. The result is nil
 // when it adds a fault to the report.
-func Document(root doc.Node, format Format, report *doc.Report) *model.Document {
+func Document(root doc.Node, format Format, report *doc.Report, options ...Option) *model.Document {
 	hint := ""
 	if format == "" {
 		format, hint = Detect(root), markerHint(root)
@@ -55,6 +61,9 @@ func Document(root doc.Node, format Format, report *doc.Report) *model.Document 
 	}
 	before := len(report.Diagnostics)
 	c := &checker{report: report, tasks: map[string]*model.Task{}, canonical: format == Workflow}
+	for _, option := range options {
+		option(c)
+	}
 	c.shape = rules.schema().Validate(doc.Node{Value: c.literal(root.Value)}, report)
 	var checked model.Document
 	if c.shape.OK(root) {
@@ -69,6 +78,7 @@ func Document(root doc.Node, format Format, report *doc.Report) *model.Document 
 		checked.Tasks = append(checked.Tasks, c.tasks[name])
 	}
 	names.Methods(checked.Tasks)
+	checked.Calls = c.calls
 	return &checked
 }
 
@@ -78,6 +88,9 @@ type checker struct {
 	shape     *validate.Faults
 	tasks     map[string]*model.Task
 	canonical bool // the document's members count as sorted, as in a workflow
+
+	allowCalls bool
+	calls      []*expr.HostCall
 }
 
 // failAt records a fault that the format puts at pointer, and that is shown at a node.
@@ -138,7 +151,9 @@ func (c *checker) literal(v value.Value) value.Value {
 }
 
 // query parses a query, and gives nil for none.
-func (c *checker) query(n doc.Node, code string) *expr.Query { return c.parse(expr.Parse, n, code) }
+func (c *checker) query(n doc.Node, code string) *expr.Query {
+	return c.parse((*expr.Parser).Parse, n, code)
+}
 
 // optionalQuery is for the places where null means no query.
 func (c *checker) optionalQuery(n doc.Node, code string) *expr.Query {
@@ -148,14 +163,17 @@ func (c *checker) optionalQuery(n doc.Node, code string) *expr.Query {
 	return c.query(n, code)
 }
 
-func (c *checker) parse(parse func(doc.Node) (*expr.Query, []doc.Diagnostic), n doc.Node, code string) *expr.Query {
+func (c *checker) parse(parse func(*expr.Parser, doc.Node) (*expr.Query, []doc.Diagnostic), n doc.Node, code string) *expr.Query {
 	if !c.shape.OK(n) || !n.Exists() {
 		return nil
 	}
 	if c.canonical {
 		n.Value = sortQuery(n.Value)
 	}
-	query, faults := parse(n)
+	query, faults := parse(&expr.Parser{AllowCalls: c.allowCalls}, n)
+	if query != nil {
+		c.calls = append(c.calls, expr.Find[*expr.HostCall](query.Expr)...)
+	}
 	for _, fault := range faults {
 		fault.At = cmp.Or(fault.At, fault.Pointer)
 		fault.Code, fault.Cause, fault.Pointer = code, fault.Code, n.Pointer

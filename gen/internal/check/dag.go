@@ -72,7 +72,7 @@ func (c *dagChecker) node(id string, n doc.Node, versioned bool) {
 	case "query":
 		node.Kind, node.Query = model.QueryNode, c.query(n.Member("query"), codeQuery)
 	case "jslt":
-		node.Kind, node.Query = model.QueryNode, c.parse(expr.ParseStylesheet, n.Member("stylesheet"), codeQuery)
+		node.Kind, node.Query = model.QueryNode, c.parse((*expr.Parser).ParseStylesheet, n.Member("stylesheet"), codeQuery)
 	case "task":
 		if run, ok := c.text(n.Member("run")); ok && versioned && !n.Member("version").Exists() {
 			c.fail(n.Member("version"), codeNode, `the task %q needs a "version": saved results are reused only while every task is the same`, run)

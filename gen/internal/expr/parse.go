@@ -34,8 +34,8 @@ type Parser struct {
 	Vars []*Var
 	// Phrases are further operators, each with the function that reads its value.
 	Phrases map[string]func(p *Parser, phrase, operand doc.Node) Expr
-	// Funcs are the names that `$call` may use.
-	Funcs []string
+	// AllowCalls accepts `$call`, whose functions the caller is then to bind.
+	AllowCalls bool
 
 	doc.Report
 	depth int

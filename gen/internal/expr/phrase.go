@@ -170,8 +170,8 @@ func (p *Parser) hostCall(node, operand doc.Node) Expr {
 	switch {
 	case !ok:
 		return p.Refuse(NotRegistered, operand, "$call takes an array of a function's name and then its arguments")
-	case !slices.Contains(p.Funcs, name):
-		return p.Refuse(NotRegistered, operand.Index(0), "no function %q is bound with -funcs%s", name, doc.Suggest(name, p.Funcs))
+	case !p.AllowCalls:
+		return p.Refuse(NotRegistered, operand.Index(0), "the function %q needs a Go method; name its type with -funcs", name)
 	}
-	return &HostCall{At(node.Pointer), name, p.exprs(operand.Items()[1:])}
+	return &HostCall{Info: At(node.Pointer), Name: name, Args: p.exprs(operand.Items()[1:])}
 }

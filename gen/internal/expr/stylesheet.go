@@ -32,6 +32,6 @@ type Apply struct {
 }
 
 // ParseStylesheet reads a JSLT stylesheet.
-func ParseStylesheet(node doc.Node) (*Query, []doc.Diagnostic) {
+func (p *Parser) ParseStylesheet(node doc.Node) (*Query, []doc.Diagnostic) {
 	return nil, []doc.Diagnostic{{Code: "JT0001", Pointer: node.Pointer, Message: "stylesheets are not supported yet"}}
 }

@@ -153,6 +153,13 @@ type HostCall struct {
 	Info
 	Name string
 	Args []Expr
+	Func *shape.Func // set when Go types are bound
+}
+
+// Gathers reports whether the parameter for argument i is a slice that takes all of its items,
+// however few. Any other takes the argument as a query's result is taken.
+func (e *HostCall) Gathers(i int) bool {
+	return e.Func.Params[i].Kind == shape.GoSlice && e.Args[i].About().Card == Many
 }
 
 // Path applies its segments in turn to each item of Base.

@@ -111,6 +111,18 @@ func Contains(e Expr, found func(Expr) bool) bool {
 	return false
 }
 
+// Find returns the nodes of type T in e, outermost first.
+func Find[T Expr](e Expr) []T {
+	var found []T
+	Contains(e, func(e Expr) bool {
+		if node, ok := e.(T); ok {
+			found = append(found, node)
+		}
+		return false
+	})
+	return found
+}
+
 // Uses reports whether e reads the variable.
 func Uses(e Expr, v *Var) bool {
 	return Contains(e, func(e Expr) bool {

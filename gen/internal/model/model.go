@@ -2,12 +2,15 @@
 // Every reference in a model is resolved.
 package model
 
+import "github.com/jarengen/jarengen/gen/internal/expr"
+
 // Document is one checked document. Exactly one of Chart, DAG and Workflow is set.
 type Document struct {
 	Chart    *Chart
 	DAG      *DAG
 	Workflow *Workflow
-	Tasks    []*Task // sorted by name
+	Tasks    []*Task          // sorted by name
+	Calls    []*expr.HostCall // every `$call` in its queries
 }
 
 // Task is a host function that a document calls. All uses of one name share a Task.

@@ -24,9 +24,9 @@ type Unit struct {
 }
 
 // Check checks a document. An empty format is detected.
-func Check(root doc.Node, format check.Format) *Unit {
+func Check(root doc.Node, format check.Format, options ...check.Option) *Unit {
 	u := &Unit{}
-	u.Model = check.Document(root, format, &u.Report)
+	u.Model = check.Document(root, format, &u.Report, options...)
 	return u
 }
 

@@ -67,6 +67,16 @@ type Bindings struct {
 	Input   *Go
 	Events  map[string]*Go
 	Tasks   map[string]*Signature // by task name
+	Funcs   map[string]*Func      // by the name that `$call` gives
+}
+
+// Func is a pure method that `$call` reaches: func(Params...) (Result[, error]).
+type Func struct {
+	Receiver types.Type
+	Method   string
+	Params   []*Go
+	Result   *Go
+	CanFail  bool
 }
 
 // Signature is a task's method: func(ctx[, Input[, With]]) ([Result, ]error).

@@ -52,6 +52,10 @@ func (in *inference) node(e expr.Expr) sequence {
 		return one(shape.BoolType)
 	case *expr.Call:
 		return in.call(e)
+	case *expr.HostCall:
+		if e.Func != nil {
+			return in.hostCall(e)
+		}
 	case *expr.Path:
 		return in.path(e)
 	case *expr.FLWOR:

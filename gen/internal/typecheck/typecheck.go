@@ -26,7 +26,7 @@ type Arguments struct {
 
 // Check infers the document's types and reports its faults. Without bindings it refuses nothing.
 func Check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
-	if b.Context == nil && b.Input == nil && len(b.Events) == 0 && len(b.Tasks) == 0 {
+	if b.Context == nil && b.Input == nil && len(b.Events) == 0 && len(b.Tasks) == 0 && len(b.Funcs) == 0 {
 		return unknownTypes(d)
 	}
 	return check(d, b, r)

@@ -60,15 +60,15 @@ var quoteGraph = graph.Graph{
 }
 
 // quoteEvaluate gives the value of a node of quote.json, or what its task is called with.
-func quoteEvaluate(ctx context.Context, node int, values []value.Value) (input, with value.Value, _ error) {
+func quoteEvaluate(ctx context.Context, node int, r *graph.Frame) (input, with value.Value, _ error) {
 	switch node {
 	case quoteNodeFee: // /nodes/fee
 		input = value.Float(2.5)
 	case quoteNodePrice: // /nodes/price
-		input = values[quoteNodeOrder]
+		input = r.Values[quoteNodeOrder]
 		with = quoteShapeCurrency.Of(input.Member("currency"))
 	case quoteNodeTotal: // /nodes/total
-		edge0 := values[quoteNodePrice].Member("amount").OrNull()
+		edge0 := r.Values[quoteNodePrice].Member("amount").OrNull()
 		var result1 float64
 		var ok1 bool
 		item1 := edge0
@@ -77,7 +77,7 @@ func quoteEvaluate(ctx context.Context, node int, values []value.Value) (input, 
 			return input, with, query.Want(query.WrongType, "/nodes/total/query/$add/0", "a number", item1.Kind())
 		}
 		if ok2 {
-			item2 := values[quoteNodeFee]
+			item2 := r.Values[quoteNodeFee]
 			f2, ok3 := item2.Float()
 			if !ok3 && item2.Exists() {
 				return input, with, query.Want(query.WrongType, "/nodes/total/query/$add/1", "a number", item2.Kind())

@@ -155,10 +155,13 @@ func StartTurnstileAt(state TurnstileState) (TurnstileSnapshot, error) {
 
 // SendCoin sends the event "coin".
 func (s TurnstileSnapshot) SendCoin(payload value.Value, out *TurnstileResult) (TurnstileSnapshot, error) {
-	m := turnstileStep{s: s, out: out, payload: payload.OrNull()}
-	if err := m.begin(); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	var m turnstileStep
+	m.s, m.out = s, out
+	m.payload = payload.OrNull()
 	m.onCoin()
 	return m.s, nil
 }
@@ -183,10 +186,12 @@ func (s TurnstileSnapshot) Deliver(name string, payload value.Value, out *Turnst
 }
 
 func (s TurnstileSnapshot) deliverOther(name string, out *TurnstileResult) (TurnstileSnapshot, error) {
-	m := turnstileStep{s: s, out: out}
-	if err := m.begin(); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	var m turnstileStep
+	m.s, m.out = s, out
 	m.on_any()
 	return m.s, nil
 }
@@ -313,7 +318,7 @@ func (m *turnstileStep) on_any() bool {
 
 // fire1 fires /transitions/1.
 func (m *turnstileStep) fire1() {
-	m.move(1, 0, TurnstileStateOpen, TurnstileStateLocked)
+	m.s.active[0] = m.out.move(1, TurnstileStateOpen, TurnstileStateLocked)
 }
 
 // enterOpen enters /states/1.
@@ -324,21 +329,12 @@ func (m *turnstileStep) enterOpen() {
 
 // guard0 is /transitions/0/guard.
 func (m *turnstileStep) guard0() bool {
-	return query.GreaterOrEqual(m.payload, value.Float(2))
+	return query.Number(m.payload) >= 2
 }
 
 // request1Beep requests /states/1/entry/0.
 func (m *turnstileStep) request1Beep() {
 	m.request(TurnstileCall{Run: TurnstileEffectBeep, With: turnstileShapePaid.Of(m.payload)})
-}
-
-// begin empties the result and checks the call.
-func (m *turnstileStep) begin() error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	return nil
 }
 
 // entered adds a state to the result.
@@ -351,12 +347,16 @@ func (m *turnstileStep) exited(state TurnstileState) {
 	m.out.Exited = append(m.out.Exited, state)
 }
 
-// move fires a transition between two leaves that has nothing else to do.
-func (m *turnstileStep) move(transition, slot int, from, to TurnstileState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *TurnstileResult) move(transition int, from, to TurnstileState) TurnstileState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 // request adds an effect to the result.

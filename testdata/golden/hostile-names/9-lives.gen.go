@@ -134,10 +134,10 @@ var x9Lives9Graph = graph.Graph{
 }
 
 // x9Lives9Evaluate gives the value of a node of /states/9, or what its task is called with.
-func x9Lives9Evaluate(ctx contextpkg.Context, node int, values []valuepkg.Value) (input, with valuepkg.Value, _ error) {
+func x9Lives9Evaluate(ctx contextpkg.Context, node int, r *graph.Frame) (input, with valuepkg.Value, _ error) {
 	switch node {
 	case x9Lives9NodeGoEmbedX: // /states/9/work/dag/nodes/\n~1~1go:embed x
-		input = x9LivesShapeProto.Of(values[x9Lives9NodeXe3b0c442])
+		input = r.Ports.Object(x9LivesShapeProto, r.Values[x9Lives9NodeXe3b0c442])
 	}
 	return input, with, nil
 }

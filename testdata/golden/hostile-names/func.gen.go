@@ -165,63 +165,117 @@ func StartFunc(now float64, out *FuncResult) (FuncSnapshot, error) {
 	return FuncSnapshot{}.start(now, out)
 }
 
-func (s FuncSnapshot) start(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: FuncSnapshot{active: [1]FuncState{FuncStateType}, clock: chartimpl.NewClock()}, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (FuncSnapshot) start(now float64, out *FuncResult) (FuncSnapshot, error) {
+	s := FuncSnapshot{active: [1]FuncState{FuncStateType}, clock: chartimpl.NewClock()}
+	next, err := s.enter(now, out)
+	if err != nil {
+		return FuncSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s FuncSnapshot) enter(now float64, out *FuncResult) (FuncSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m funcStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	m.entered(FuncStateType)
 	return m.s, nil
 }
 
 // SendXe3b0c442 sends the event "".
 func (s FuncSnapshot) SendXe3b0c442(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onXe3b0c442()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case FuncStateDone: // /transitions/1
+		if true {
+			s.active[0] = out.move(1, FuncStateDone, FuncStateInReview_xae8e3bf6)
+		}
+	}
+	return s, nil
 }
 
 // SendAB_xc8687a08 sends the event "a b".
 func (s FuncSnapshot) SendAB_xc8687a08(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onAB_xc8687a08()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case FuncStateInReview_xae8e3bf6: // /transitions/2
+		s.active[0] = out.move(2, FuncStateInReview_xae8e3bf6, FuncStateInReview_x445887df)
+	}
+	return s, nil
 }
 
 // SendAB_xd44362d6 sends the event "a-b".
 func (s FuncSnapshot) SendAB_xd44362d6(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onAB_xd44362d6()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case FuncStateInReview_x445887df: // /transitions/3
+		s.active[0] = out.move(3, FuncStateInReview_x445887df, FuncStateX2fast)
+	}
+	return s, nil
 }
 
 // SendDone sends the event "done".
 func (s FuncSnapshot) SendDone(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onDone()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case FuncStateType: // /transitions/0
+		out.Effects = append(out.Effects, FuncCall{Run: FuncEffectNil})
+		out.Effects = append(out.Effects, FuncCall{Run: FuncEffectNil_xe118b5c2})
+		s.active[0] = out.move(0, FuncStateType, FuncStateDone)
+	}
+	return s, nil
 }
 
 // SendX4deaa215 sends the event "\ufeff\x00\r".
 func (s FuncSnapshot) SendX4deaa215(now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onX4deaa215()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case FuncStateX2fast: // /transitions/4
+		s.active[0] = out.move(4, FuncStateX2fast, FuncStateGoGenerateEchoNo)
+	}
+	return s, nil
 }
 
 // Send sends the event that a constant names. A payload is decoded if its event has a Go type.
@@ -252,10 +306,16 @@ func (s FuncSnapshot) Deliver(name string, now float64, out *FuncResult) (FuncSn
 }
 
 func (s FuncSnapshot) deliverOther(name string, now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m funcStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -272,10 +332,16 @@ func (s FuncSnapshot) AdvanceOne(now float64, out *FuncResult) (FuncSnapshot, er
 }
 
 func (s FuncSnapshot) advance(one bool, now float64, out *FuncResult) (FuncSnapshot, error) {
-	m := funcStep{s: s, out: out}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m funcStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -360,108 +426,21 @@ type funcStep struct {
 	out *FuncResult
 }
 
-// onXe3b0c442 fires what is enabled for event "", and reports whether anything was.
-func (m *funcStep) onXe3b0c442() bool {
-	switch m.s.active[0] {
-	case FuncStateDone: // /transitions/1
-		if m.guard1() {
-			m.move(1, 0, FuncStateDone, FuncStateInReview_xae8e3bf6)
-			return true
-		}
-	}
-	return false
-}
-
-// onAB_xc8687a08 fires what is enabled for event "a b", and reports whether anything was.
-func (m *funcStep) onAB_xc8687a08() bool {
-	switch m.s.active[0] {
-	case FuncStateInReview_xae8e3bf6: // /transitions/2
-		m.move(2, 0, FuncStateInReview_xae8e3bf6, FuncStateInReview_x445887df)
-		return true
-	}
-	return false
-}
-
-// onAB_xd44362d6 fires what is enabled for event "a-b", and reports whether anything was.
-func (m *funcStep) onAB_xd44362d6() bool {
-	switch m.s.active[0] {
-	case FuncStateInReview_x445887df: // /transitions/3
-		m.move(3, 0, FuncStateInReview_x445887df, FuncStateX2fast)
-		return true
-	}
-	return false
-}
-
-// onDone fires what is enabled for event "done", and reports whether anything was.
-func (m *funcStep) onDone() bool {
-	switch m.s.active[0] {
-	case FuncStateType: // /transitions/0
-		m.exited(FuncStateType)
-		m.took(0)
-		m.request(FuncCall{Run: FuncEffectNil})
-		m.request(FuncCall{Run: FuncEffectNil_xe118b5c2})
-		m.s.active[0] = FuncStateDone
-		m.entered(FuncStateDone)
-		return true
-	}
-	return false
-}
-
-// onX4deaa215 fires what is enabled for event "\ufeff\x00\r", and reports whether anything was.
-func (m *funcStep) onX4deaa215() bool {
-	switch m.s.active[0] {
-	case FuncStateX2fast: // /transitions/4
-		m.move(4, 0, FuncStateX2fast, FuncStateGoGenerateEchoNo)
-		return true
-	}
-	return false
-}
-
-// guard1 is /transitions/1/guard.
-func (m *funcStep) guard1() bool {
-	return true
-}
-
-// begin empties the result and checks the call.
-func (m *funcStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // entered adds a state to the result.
 func (m *funcStep) entered(state FuncState) {
 	m.out.Entered = append(m.out.Entered, state)
 }
 
-// exited adds a state to the result.
-func (m *funcStep) exited(state FuncState) {
-	m.out.Exited = append(m.out.Exited, state)
-}
-
-// move fires a transition between two leaves that has nothing else to do.
-func (m *funcStep) move(transition, slot int, from, to FuncState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
-}
-
-// request adds an effect to the result.
-func (m *funcStep) request(call FuncCall) {
-	m.out.Effects = append(m.out.Effects, call)
-}
-
-// took adds a transition to the result.
-func (m *funcStep) took(transition int) {
-	m.out.Changed = true
-	m.out.Transitions = append(m.out.Transitions, transition)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *FuncResult) move(transition int, from, to FuncState) FuncState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 var funcTables = chartimpl.Tables[FuncState]{

@@ -165,11 +165,27 @@ func StartOven(context value.Value, now float64, out *OvenResult) (OvenSnapshot,
 	return OvenSnapshot{}.start(context, now, out)
 }
 
-func (s OvenSnapshot) start(context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
-	m := ovenStep{s: OvenSnapshot{active: [3]OvenState{OvenStateOn, OvenStateWarming, OvenStateLit}, clock: chartimpl.NewClock()}, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (OvenSnapshot) start(context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
+	s := OvenSnapshot{active: [3]OvenState{OvenStateOn, OvenStateWarming, OvenStateLit}, clock: chartimpl.NewClock()}
+	next, err := s.enter(context, now, out)
+	if err != nil {
+		return OvenSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s OvenSnapshot) enter(context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ovenStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	m.enterOn()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -179,10 +195,17 @@ func (s OvenSnapshot) start(context value.Value, now float64, out *OvenResult) (
 
 // SendOpen sends the event "open".
 func (s OvenSnapshot) SendOpen(context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
-	m := ovenStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ovenStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	m.onOpen()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -192,10 +215,17 @@ func (s OvenSnapshot) SendOpen(context value.Value, now float64, out *OvenResult
 
 // SendShut sends the event "shut".
 func (s OvenSnapshot) SendShut(context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
-	m := ovenStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ovenStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	m.onShut()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -225,10 +255,17 @@ func (s OvenSnapshot) Deliver(name string, context value.Value, now float64, out
 }
 
 func (s OvenSnapshot) deliverOther(name string, context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
-	m := ovenStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ovenStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	if err := m.settle(); err != nil {
 		return s, err
 	}
@@ -248,10 +285,17 @@ func (s OvenSnapshot) AdvanceOne(context value.Value, now float64, out *OvenResu
 }
 
 func (s OvenSnapshot) advance(one bool, context value.Value, now float64, out *OvenResult) (OvenSnapshot, error) {
-	m := ovenStep{s: s, out: out, context: context.OrNull()}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	var m ovenStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context.OrNull()
 	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
@@ -399,7 +443,7 @@ func (m *ovenStep) on2_auto() bool {
 	switch m.s.active[2] {
 	case OvenStateLit: // /transitions/1
 		if m.guard1() {
-			m.move(1, 2, OvenStateLit, OvenStateDark)
+			m.s.active[2] = m.out.move(1, OvenStateLit, OvenStateDark)
 			return true
 		}
 	}
@@ -504,19 +548,6 @@ func (m *ovenStep) arm(timer *chartimpl.Timer, transition int, delay float64) {
 	}
 }
 
-// begin empties the result and checks the call.
-func (m *ovenStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // count spends one microstep.
 func (m *ovenStep) count() {
 	m.microsteps++
@@ -535,12 +566,16 @@ func (m *ovenStep) exited(state OvenState) {
 	m.out.Exited = append(m.out.Exited, state)
 }
 
-// move fires a transition between two leaves that has nothing else to do.
-func (m *ovenStep) move(transition, slot int, from, to OvenState) {
-	m.s.active[slot] = to
-	m.exited(from)
-	m.took(transition)
-	m.entered(to)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *OvenResult) move(transition int, from, to OvenState) OvenState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 // request adds an effect to the result.

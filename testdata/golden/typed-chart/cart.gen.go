@@ -154,23 +154,55 @@ func StartCart(context *Cart, now float64, out *CartResult) (CartSnapshot, error
 	return CartSnapshot{}.start(context, now, out)
 }
 
-func (s CartSnapshot) start(context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
-	m := cartStep{s: CartSnapshot{active: [1]CartState{CartStateOpen}, clock: chartimpl.NewClock()}, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+func (CartSnapshot) start(context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
+	s := CartSnapshot{active: [1]CartState{CartStateOpen}, clock: chartimpl.NewClock()}
+	next, err := s.enter(context, now, out)
+	if err != nil {
+		return CartSnapshot{}, err
 	}
+	return next, nil
+}
+
+func (s CartSnapshot) enter(context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
+	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m cartStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	m.entered(CartStateOpen)
 	return m.s, nil
 }
 
 // SendPay sends the event "pay".
 func (s CartSnapshot) SendPay(payload Payment, context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
-	m := cartStep{s: s, out: out, context: context, payloadOfPay: payload}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
-	m.onPay()
-	return m.s, nil
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	s.clock.Time = now
+	switch s.active[0] {
+	case CartStateOpen: // /transitions/0
+		if payload.Amount >= context.Total {
+			out.Effects = append(out.Effects, CartCall{Run: CartEffectReceipt, WithReceipt: payload})
+			s.active[0] = out.move(0, CartStateOpen, CartStatePaid)
+		}
+	}
+	return s, nil
 }
 
 // Send sends the event that a constant names. A payload is decoded if its event has a Go type.
@@ -198,10 +230,20 @@ func (s CartSnapshot) Deliver(name string, payload value.Value, context *Cart, n
 }
 
 func (s CartSnapshot) deliverOther(name string, context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
-	m := cartStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m cartStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	return m.s, nil
 }
 
@@ -218,10 +260,20 @@ func (s CartSnapshot) AdvanceOne(context *Cart, now float64, out *CartResult) (C
 }
 
 func (s CartSnapshot) advance(one bool, context *Cart, now float64, out *CartResult) (CartSnapshot, error) {
-	m := cartStep{s: s, out: out, context: context}
-	if err := m.begin(now); err != nil {
-		return s, err
+	out.Reset()
+	if s.active[0] == 0 {
+		return s, chartimpl.NotStarted()
 	}
+	if !s.clock.Allows(now) {
+		return s, s.clock.Refuse(now)
+	}
+	if context == nil {
+		return s, chartimpl.NilContext()
+	}
+	var m cartStep
+	m.s, m.out = s, out
+	m.s.clock.Time = now
+	m.context = context
 	return m.s, nil
 }
 
@@ -310,67 +362,21 @@ type cartStep struct {
 	payloadOfPay Payment
 }
 
-// onPay fires what is enabled for event "pay", and reports whether anything was.
-func (m *cartStep) onPay() bool {
-	switch m.s.active[0] {
-	case CartStateOpen: // /transitions/0
-		if m.guard0() {
-			m.exited(CartStateOpen)
-			m.took(0)
-			m.request1Receipt()
-			m.s.active[0] = CartStatePaid
-			m.entered(CartStatePaid)
-			return true
-		}
-	}
-	return false
-}
-
-// guard0 is /transitions/0/guard.
-func (m *cartStep) guard0() bool {
-	return m.payloadOfPay.Amount >= m.context.Total
-}
-
-// request1Receipt requests /transitions/0/effects/0.
-func (m *cartStep) request1Receipt() {
-	m.request(CartCall{Run: CartEffectReceipt, WithReceipt: m.payloadOfPay})
-}
-
-// begin empties the result and checks the call.
-func (m *cartStep) begin(now float64) error {
-	m.out.Reset()
-	if m.s.active[0] == 0 {
-		return chartimpl.NotStarted()
-	}
-	if m.context == nil {
-		return chartimpl.NilContext()
-	}
-	if !m.s.clock.Allows(now) {
-		return m.s.clock.Refuse(now)
-	}
-	m.s.clock.Time = now
-	return nil
-}
-
 // entered adds a state to the result.
 func (m *cartStep) entered(state CartState) {
 	m.out.Entered = append(m.out.Entered, state)
 }
 
-// exited adds a state to the result.
-func (m *cartStep) exited(state CartState) {
-	m.out.Exited = append(m.out.Exited, state)
-}
-
-// request adds an effect to the result.
-func (m *cartStep) request(call CartCall) {
-	m.out.Effects = append(m.out.Effects, call)
-}
-
-// took adds a transition to the result.
-func (m *cartStep) took(transition int) {
-	m.out.Changed = true
-	m.out.Transitions = append(m.out.Transitions, transition)
+// move adds a transition between two leaves to the result, and returns its target. A copy in every
+// case would be slower, to build and to run.
+//
+//go:noinline
+func (out *CartResult) move(transition int, from, to CartState) CartState {
+	out.Changed = true
+	out.Exited = append(out.Exited, from)
+	out.Transitions = append(out.Transitions, transition)
+	out.Entered = append(out.Entered, to)
+	return to
 }
 
 var cartTables = chartimpl.Tables[CartState]{
@@ -428,11 +434,13 @@ func _(x *struct {
 
 func cartDecodePayment(v value.Value, x *Payment) error {
 	*x = Payment{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToInt(r.Member("amount"), &x.Amount))
+	r := convert.Read(v, cartShapeAmount)
+	row := cartShapeAmount.Row(v, make([]value.Value, 0, 1))
+	r.Check(0, convert.ToInt(row.At(0), &x.Amount))
 	return r.Err()
 }
+
+var cartShapeAmount = value.NewShape("amount")
 
 // cartFromPayment returns x as JSON.
 func cartFromPayment(x *Payment) value.Value {
@@ -446,7 +454,5 @@ func cartEncodePayment(e *convert.Encoder, x *Payment) value.Value {
 		convert.Int(x.Amount),
 	)
 }
-
-var cartShapeAmount = value.NewShape("amount")
 
 var _ version.Current = version.Stamp[[1]struct{}]("this file does not fit the jarengen runtime in go.mod: run go generate")

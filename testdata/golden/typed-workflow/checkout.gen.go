@@ -183,11 +183,13 @@ func _(x *struct {
 
 func checkoutDecodeReceipt(v value.Value, x *Receipt) error {
 	*x = Receipt{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("number"), &x.Number))
+	r := convert.Read(v, checkoutShapeNumber)
+	row := checkoutShapeNumber.Row(v, make([]value.Value, 0, 1))
+	r.Check(0, convert.ToString(row.At(0), &x.Number))
 	return r.Err()
 }
+
+var checkoutShapeNumber = value.NewShape("number")
 
 // An error below means that Approval has changed: run go generate.
 func _(x *struct {
@@ -244,11 +246,11 @@ var checkoutConformsOrder = convert.Conforms("Order", convert.Decodes(checkoutDe
 
 func checkoutDecodeOrder(v value.Value, x *Order) error {
 	*x = Order{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToInt(r.Member("id"), &x.ID))
-	if v := r.Member("items"); v.Exists() {
-		r.Check(convert.ToSlice(v, &x.Items, convert.ToString))
+	r := convert.Read(v, checkoutShapeIdItems)
+	row := checkoutShapeIdItems.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToInt(row.At(0), &x.ID))
+	if v := row.At(1); v.Exists() {
+		r.Check(1, convert.ToSlice(v, &x.Items, convert.ToString))
 	}
 	return r.Err()
 }
@@ -257,9 +259,9 @@ var checkoutConformsApproval = convert.Conforms("Approval", convert.Decodes(chec
 
 func checkoutDecodeApproval(v value.Value, x *Approval) error {
 	*x = Approval{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToBool(r.Member("accept"), &x.Accept))
+	r := convert.Read(v, checkoutShapeAccept)
+	row := checkoutShapeAccept.Row(v, make([]value.Value, 0, 1))
+	r.Check(0, convert.ToBool(row.At(0), &x.Accept))
 	return r.Err()
 }
 
@@ -275,7 +277,5 @@ func checkoutEncodeReceipt(e *convert.Encoder, x *Receipt) value.Value {
 		convert.String(x.Number),
 	)
 }
-
-var checkoutShapeNumber = value.NewShape("number")
 
 var _ version.Current = version.Stamp[[1]struct{}]("this file does not fit the jarengen runtime in go.mod: run go generate")

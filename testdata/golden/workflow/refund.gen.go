@@ -110,7 +110,7 @@ func refundRoute(ctx context.Context, state int, scope *jaren.Scope) (jaren.Rout
 			}
 		}
 	case refundAtSize: // /states/size
-		if query.Greater(scope.Data().Member("amount"), value.Float(100)) {
+		if query.Number(scope.Data().Member("amount")) > 100 {
 			return jaren.Route{To: refundAtReview, Transition: 5}, nil
 		}
 		return jaren.Route{To: refundAtPay, Transition: 6}, nil

@@ -81,14 +81,14 @@ func (e *emitter) typeArgument(a *argument) {
 }
 
 func (e *emitter) argumentOf(use *model.Effect) argument {
-	if members, _ := e.constructor(use); members != nil {
+	if members, _ := e.constructor(use, inStep); members != nil {
 		return argument{members: members}
 	}
-	return argument{goType: e.natural(use, use.With)[0].Type}
+	return argument{goType: e.natural(use, inStep, use.With)[0].Type}
 }
 
 // constructor compiles each member of a `with` that is an object constructor. It returns nil for any other.
-func (e *emitter) constructor(use *model.Effect) ([]member, []goexpr.Fragment) {
+func (e *emitter) constructor(use *model.Effect, at site) ([]member, []goexpr.Fragment) {
 	parts, _ := use.With.Members()
 	if len(parts) == 0 {
 		return nil, nil
@@ -97,7 +97,7 @@ func (e *emitter) constructor(use *model.Effect) ([]member, []goexpr.Fragment) {
 	for i, part := range parts {
 		texts[i], queries[i] = part.Name, part.Query
 	}
-	fields, fragments := names.Assign(texts), e.natural(use, queries...)
+	fields, fragments := names.Assign(texts), e.natural(use, at, queries...)
 	members := make([]member, len(parts))
 	for i, name := range texts {
 		members[i] = member{name: name, field: fields[name], goType: fragments[i].Type}
@@ -115,9 +115,9 @@ func sameMembers(a, b []member) bool {
 
 // natural compiles parts of an effect's `with` to their own Go types.
 // The first fragment holds the statements of them all.
-func (e *emitter) natural(use *model.Effect, parts ...*expr.Query) []goexpr.Fragment {
+func (e *emitter) natural(use *model.Effect, at site, parts ...*expr.Query) []goexpr.Fragment {
 	fragments := make([]goexpr.Fragment, len(parts))
-	fragments[0] = e.compile(use.With, dropEffect(use), func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
+	fragments[0] = e.compile(use.With, at, dropEffect(use), func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
 		var statements []jen.Code
 		for i, part := range parts {
 			fragments[i] = e.compiler.Natural(part, root, env)
@@ -139,7 +139,7 @@ func (e *emitter) requests(effects []*model.Effect) []jen.Code {
 	for _, effect := range effects {
 		switch {
 		case effect.With == nil:
-			code = append(code, e.requestCall(effect.Run))
+			code = append(code, e.request().Call(e.call(effect.Run, nil)))
 		case e.canHappen(effect):
 			code = append(code, e.requestWith(effect))
 		}
@@ -147,31 +147,37 @@ func (e *emitter) requests(effects []*model.Effect) []jen.Code {
 	return code
 }
 
-func (e *emitter) requestCall(run string, fields ...jen.Code) jen.Code {
-	return e.request().Call(e.public("Call").Values(append([]jen.Code{keyed("Run", e.effects.constant(run))}, fields...)...))
+// call returns an effect with its argument, which may be nil.
+func (e *emitter) call(run string, with jen.Code) jen.Code {
+	return e.public("Call").ValuesFunc(func(g *jen.Group) {
+		g.Add(keyed("Run", e.effects.constant(run)))
+		if with != nil {
+			g.Add(keyed(e.argumentField(run), with))
+		}
+	})
 }
 
 func (e *emitter) requestWith(use *model.Effect) jen.Code {
-	a := e.arguments[use.Run]
-	rank := slices.Index(a.uses, use)
+	rank := slices.Index(e.arguments[use.Run].uses, use)
 	name := "request" + strconv.Itoa(rank+1) + e.effects.parts[use.Run]
 	return e.method(effectSection, rank, name, func() jen.Code {
-		with := e.argumentValue(a, use)
+		with := e.argumentValue(use, inStep)
 		return gofile.Doc("%s requests %s.", name, use.Pointer).Add(e.stepFunc(name)).Params().
-			Block(append(with.Stmts, e.requestCall(use.Run, keyed(e.argumentField(use.Run), with.Code)))...)
+			Block(append(with.Stmts, e.request().Call(e.call(use.Run, with.Code)))...)
 	}).Call()
 }
 
-func (e *emitter) argumentValue(a *argument, use *model.Effect) goexpr.Fragment {
+func (e *emitter) argumentValue(use *model.Effect, at site) goexpr.Fragment {
+	a := e.arguments[use.Run]
 	if a.goType != nil {
-		return e.natural(use, use.With)[0]
+		return e.natural(use, at, use.With)[0]
 	}
 	if a.members == nil {
-		return e.compile(use.With, dropEffect(use), func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
+		return e.compile(use.With, at, dropEffect(use), func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
 			return e.compiler.Value(use.With, root, env)
 		})
 	}
-	members, fragments := e.constructor(use)
+	members, fragments := e.constructor(use, at)
 	fields := make([]jen.Code, len(members))
 	for i, member := range members {
 		fields[i] = keyed(member.field, fragments[i].Code)

@@ -9,21 +9,31 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// stepBody makes the step m from the receiver s and the fields, and runs work on it.
-func (e *emitter) stepBody(fields []jen.Code, work ...jen.Code) *jen.Statement {
-	return e.stepBodyFrom(jen.Id("s"), fields, work...)
+// stepBody makes the step m from the receiver s and the assignments, and runs work on it.
+func (e *emitter) stepBody(assignments []jen.Code, work ...jen.Code) *jen.Statement {
+	// Go would build a composite literal aside and then copy it, which doubles the time of a short step.
+	return jen.Block(slices.Concat(e.admission(), []jen.Code{
+		jen.Var().Id("m").Id(e.step),
+		jen.List(step("s"), step("out")).Op("=").List(jen.Id("s"), jen.Id("out")),
+		when(!e.chart.Flat, step("s", "clock", "Time").Op("=").Id("now")),
+		when(e.scope.readsContext, set("context", parameter("context", e.bindings.Context))),
+		e.noteLeaves(),
+	}, assignments, work, []jen.Code{jen.Return(step("s"), jen.Nil())})...)
 }
 
-func (e *emitter) stepBodyFrom(snapshot jen.Code, fields []jen.Code, work ...jen.Code) *jen.Statement {
-	context := jen.Id("context").Add(when(e.bindings.Context == nil, jen.Dot("OrNull").Call()))
-	fields = append([]jen.Code{
-		keyed("s", snapshot), keyed("out", jen.Id("out")), when(e.scope.readsContext, keyed("context", context)),
-	}, fields...)
-	return jen.Block(slices.Concat([]jen.Code{
-		jen.Id("m").Op(":=").Id(e.step).Values(fields...),
-		orKeepSnapshot(e.begin().Call(when(!e.chart.Flat, jen.Id("now")))),
-	}, work, []jen.Code{jen.Return(step("s"), jen.Nil())})...)
+// admission empties the result and refuses a call that cannot be made.
+func (e *emitter) admission() []jen.Code {
+	now := when(!e.chart.Flat, jen.Id("now"))
+	refuse := func(condition, err jen.Code) jen.Code { return jen.If(condition).Block(jen.Return(jen.Id("s"), err)) }
+	return []jen.Code{
+		jen.Id("out").Dot("Reset").Call(),
+		refuse(snapshotField("active").Index(jen.Lit(0)).Op("==").Lit(0), impl("NotStarted").Call()),
+		when(!e.chart.Flat, refuse(jen.Op("!").Add(snapshotField("clock")).Dot("Allows").Call(now), snapshotField("clock").Dot("Refuse").Call(now))),
+		when(e.scope.readsContext && e.bindings.Context != nil, refuse(jen.Id("context").Op("==").Nil(), impl("NilContext").Call())),
+	}
 }
+
+func set(field string, to jen.Code) jen.Code { return step(field).Op("=").Add(to) }
 
 func orKeepSnapshot(call jen.Code) jen.Code { return onError(call, jen.Return(jen.Id("s"), jen.Err())) }
 
@@ -35,7 +45,7 @@ func (e *emitter) settling() jen.Code {
 }
 
 func dynamicPayload(need needs) jen.Code {
-	return when(need&needsPayload != 0, keyed("payload", jen.Id("payload").Dot("OrNull").Call()))
+	return when(need&needsPayload != 0, set("payload", parameter("payload", nil)))
 }
 
 func (e *emitter) declareStart() {
@@ -43,7 +53,7 @@ func (e *emitter) declareStart() {
 		e.declareFlatStart()
 		return
 	}
-	start := "Start" + e.file.Name
+	start, next := "Start"+e.file.Name, jen.Id("next")
 	e.declare(gofile.Doc("%s enters the initial state at time now, in milliseconds.", start).
 		Func().Id(start).Add(e.signature(nil).params()).Params(e.stepResults()...).
 		Block(jen.Return(e.startCall(arguments{"payload": gofile.ValueType().Values()}))))
@@ -53,9 +63,14 @@ func (e *emitter) declareStart() {
 			g.Add(e.state(state))
 		}
 	})
-	initial := e.public("Snapshot").Values(keyed("active", slots), keyed("clock", impl("NewClock").Call()))
-	e.declare(e.snapshotFunc("start").Add(e.startSignature().params()).Params(e.stepResults()...).
-		Add(e.stepBodyFrom(initial, []jen.Code{dynamicPayload(e.scope.noEvent)}, e.enter(e.chart.Initial), e.settling())))
+	e.declare(jen.Func().Params(e.public("Snapshot")).Id("start").Add(e.startSignature().params()).Params(e.stepResults()...).Block(
+		jen.Id("s").Op(":=").Add(e.public("Snapshot")).Values(keyed("active", slots), keyed("clock", impl("NewClock").Call())),
+		jen.List(next, jen.Err()).Op(":=").Id("s").Dot("enter").Add(e.startSignature().call(nil)),
+		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(e.public("Snapshot").Values(), jen.Err())),
+		jen.Return(next, jen.Nil()),
+	))
+	e.declare(e.snapshotFunc("enter").Add(e.startSignature().params()).Params(e.stepResults()...).
+		Add(e.stepBody([]jen.Code{dynamicPayload(e.scope.noEvent)}, e.enter(e.chart.Initial), e.settling())))
 }
 
 func (e *emitter) startCall(given arguments) *jen.Statement {
@@ -99,23 +114,32 @@ func (e *emitter) declareSends() {
 		jen.Return(jen.Id("s").Dot("deliverOther").Add(other.call(nil))),
 	))
 	e.declare(e.snapshotFunc("deliverOther").Add(other.params()).Params(e.stepResults()...).Add(e.stepBody([]jen.Code{
-		when(e.scope.anyEvent&needsEventName != 0, keyed("eventName", jen.Qual(gofile.Value, "String").Call(jen.Id("name")))),
+		when(e.scope.anyEvent&needsEventName != 0, set("eventName", jen.Qual(gofile.Value, "String").Call(jen.Id("name")))),
 		dynamicPayload(e.scope.anyEvent),
 	}, e.answer(e.wildcardTrigger()), e.settling())))
 }
 
 func (e *emitter) declareSend(rank int, event string) {
-	need, name := e.scope.of(event), "Send"+e.events.parts[event]
+	name := "Send" + e.events.parts[event]
+	e.declare(gofile.Doc("%s sends the event %q.", name, event).
+		Add(e.snapshotFunc(name), e.signature(e.payloadType(event)).params()).Params(e.stepResults()...).
+		Add(e.sendBody(event, e.eventTrigger(rank, event))))
+}
+
+func (e *emitter) sendBody(event string, tr *trigger) jen.Code {
+	if body, ok := e.directBody(tr); ok {
+		return body
+	}
+	need := e.scope.of(event)
 	payload := dynamicPayload(need)
 	if e.hasPayloadType(event) {
-		payload = when(need&needsPayload != 0, keyed(e.payloadField(event), jen.Id("payload")))
+		payload = when(need&needsPayload != 0, set(e.payloadField(event), jen.Id("payload")))
 	}
-	e.declare(gofile.Doc("%s sends the event %q.", name, event).
-		Add(e.snapshotFunc(name), e.signature(e.payloadType(event)).params()).Params(e.stepResults()...).Add(e.stepBody([]jen.Code{
-		when(e.convertsPayload(event), keyed("event", e.events.constant(event))),
-		when(need&needsEventName != 0, keyed("eventName", e.file.Constant(value.String(event)))),
+	return e.stepBody([]jen.Code{
+		when(e.convertsPayload(event), set("event", e.events.constant(event))),
+		when(need&needsEventName != 0, set("eventName", e.file.Constant(value.String(event)))),
 		payload,
-	}, e.answer(e.eventTrigger(rank, event)), e.settling())))
+	}, e.answer(tr), e.settling())
 }
 
 func (e *emitter) answer(tr *trigger) jen.Code {
@@ -136,7 +160,7 @@ func (e *emitter) forward(event string) []jen.Code {
 	}
 	return []jen.Code{
 		jen.Var().Add(decoded, e.payloadType(event)),
-		onError(e.conv.Decode(bound, jen.Id("payload").Dot("OrNull").Call(), jen.Op("&").Add(decoded)),
+		onError(e.conv.Decode(bound, parameter("payload", nil), jen.Op("&").Add(decoded)),
 			refusal(impl("BadPayload").Call(jen.Lit(event), jen.Err()))...),
 		call(arguments{"payload": decoded}),
 	}

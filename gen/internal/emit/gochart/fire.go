@@ -27,12 +27,36 @@ func (e *emitter) fireAlone(t *model.Transition) []jen.Code {
 }
 
 func (e *emitter) firing(t *model.Transition) []jen.Code {
-	isMove := !t.Internal && len(t.Effects) == 0 && t.From.Parent == t.Domain && t.To.Parent == t.Domain &&
-		exitsPlainly(t.From) && entersPlainly(t.To) && t.To == t.Destination()
-	if isMove {
-		return []jen.Code{e.move().Call(jen.Lit(t.Index), jen.Lit(e.layout.slot(t.Domain)), e.state(t.From), e.state(t.To))}
+	if isMove(t) && len(t.Effects) == 0 {
+		return []jen.Code{e.move(t, step("s"), step("out"))}
 	}
 	return slices.Concat(e.departure(t), []jen.Code{e.took().Call(jen.Lit(t.Index))}, e.requests(t.Effects), e.arrival(t))
+}
+
+// isMove reports whether a transition only swaps one leaf for another in a slot.
+func isMove(t *model.Transition) bool {
+	return t.From.Parent == t.Domain && t.To.Parent == t.Domain && t.To == t.Destination() && exitsPlainly(t.From) && entersPlainly(t.To)
+}
+
+// move fires such a transition, but for its effects.
+func (e *emitter) move(t *model.Transition, snapshot, out jen.Code) jen.Code {
+	const name = "move"
+	e.method(helperSection, 0, name, func() jen.Code {
+		transition, from, to := jen.Id("transition"), jen.Id("from"), jen.Id("to")
+		result := func(field string) *jen.Statement { return jen.Id("out").Dot(field) }
+		return gofile.Doc("%s adds a transition between two leaves to the result, and returns its target. "+
+			"A copy in every case would be slower, to build and to run.", name).Comment("//").Line().Comment("//go:noinline").Line().
+			Func().Params(jen.Id("out").Op("*").Add(e.public("Result"))).Id(name).
+			Params(jen.Add(transition).Int(), jen.List(from, to).Add(e.states.goType())).Add(e.states.goType()).Block(
+			result("Changed").Op("=").True(),
+			appendTo(result("Exited"), from),
+			appendTo(result("Transitions"), transition),
+			appendTo(result("Entered"), to),
+			jen.Return(to),
+		)
+	})
+	return jen.Add(snapshot).Dot("active").Index(jen.Lit(e.layout.slot(t.Domain))).Op("=").
+		Add(out).Dot(name).Call(jen.Lit(t.Index), e.state(t.From), e.state(t.To))
 }
 
 // departure exits the active descendants of a transition's domain.

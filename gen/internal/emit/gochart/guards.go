@@ -13,14 +13,17 @@ import (
 func (e *emitter) compileGuards() {
 	e.guards = map[*model.Transition]goexpr.Fragment{}
 	for _, t := range e.chart.Transitions {
-		if t.Guard == nil {
-			continue
+		if t.Guard != nil {
+			e.guards[t] = e.compileGuard(t, inStep)
 		}
-		fail := recordFailure("GuardFailed", t.Pointer+"/guard", jen.Return(jen.False()))
-		e.guards[t] = e.compile(t.Guard, fail, func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
-			return e.compiler.Test(t.Guard, root, env)
-		})
 	}
+}
+
+func (e *emitter) compileGuard(t *model.Transition, at site) goexpr.Fragment {
+	fail := recordFailure("GuardFailed", t.Pointer+"/guard", jen.Return(jen.False()))
+	return e.compile(t.Guard, at, fail, func(root goexpr.Binding, env goexpr.Env) goexpr.Fragment {
+		return e.compiler.Test(t.Guard, root, env)
+	})
 }
 
 func isConditional(t *model.Transition) bool { return t.Guard != nil || t.Trigger == model.Done }

@@ -9,6 +9,7 @@ import (
 	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/gen/internal/model"
+	"github.com/jarengen/jarengen/gen/internal/shape"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -74,11 +75,19 @@ func isShared(occasions model.Occasions) bool {
 
 func (s scope) of(event string) needs { return s.events[event] | s.anyEvent }
 
+// site is where the code of a query stands.
+type site bool
+
+const (
+	inStep site = false // in a method of the step
+	inSend site = true  // in the Send method of its only event, which has the payload and the context as parameters
+)
+
 // compile calls translate with the `$` of query, and adds what that has to compute first.
-func (e *emitter) compile(query *expr.Query, fail func(err jen.Code) jen.Code, translate func(goexpr.Binding, goexpr.Env) goexpr.Fragment) goexpr.Fragment {
+func (e *emitter) compile(query *expr.Query, at site, fail func(err jen.Code) jen.Code, translate func(goexpr.Binding, goexpr.Env) goexpr.Fragment) goexpr.Fragment {
 	occasions := e.scope.occasions[query]
 	event := computed(step("eventName").Dot("OrNull").Call())
-	payload := computed(step("payload"))
+	payload, context := computed(step("payload")), computed(step("context"))
 	converted := false
 	switch name, only := occasions.Only(); {
 	case only:
@@ -95,7 +104,9 @@ func (e *emitter) compile(query *expr.Query, fail func(err jen.Code) jen.Code, t
 			return jen.Id("payload")
 		}
 	}
-	context := computed(step("context"))
+	if at == inSend {
+		payload.Code, context.Code = computed(parameter("payload", payload.Native)).Code, computed(parameter("context", e.bindings.Context)).Code
+	}
 	context.Native, context.Pointer = e.bindings.Context, e.bindings.Context != nil
 
 	e.compiler.NewScope()
@@ -114,6 +125,11 @@ func (e *emitter) compile(query *expr.Query, fail func(err jen.Code) jen.Code, t
 		}, fragment.Stmts...)
 	}
 	return fragment
+}
+
+// parameter reads the payload or the context of a call. An absent value.Value counts as null.
+func parameter(name string, bound *shape.Go) jen.Code {
+	return jen.Id(name).Add(when(bound == nil, jen.Dot("OrNull").Call()))
 }
 
 func computed(code jen.Code) goexpr.Binding {

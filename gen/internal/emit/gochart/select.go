@@ -99,7 +99,7 @@ func (e *emitter) fireInSlot(tr *trigger, slot int, sources []*model.State, name
 	var cases []gofile.Case
 	for _, state := range slices.SortedFunc(maps.Keys(chains), inTreeOrder) {
 		cases = append(cases, e.tryCase(tr, state, chains[state], miss, func(t *model.Transition) []jen.Code {
-			return append(e.fireAlone(t), jen.Return(jen.True()))
+			return e.ifEnabled(t, append(e.fireAlone(t), jen.Return(jen.True()))...)
 		}))
 	}
 	return gofile.Switch{
@@ -159,11 +159,11 @@ func (e *emitter) try(tr *trigger) *jen.Statement {
 
 func (e *emitter) choose(t *model.Transition) []jen.Code {
 	e.phased[t] = true
-	return []jen.Code{jen.Return(jen.Lit(t.Index))}
+	return e.ifEnabled(t, jen.Return(jen.Lit(t.Index)))
 }
 
 // tryCase tries the transitions of the sources in turn. It ends with miss, if that is not nil.
-func (e *emitter) tryCase(tr *trigger, label *model.State, sources []*model.State, miss jen.Code, hit func(*model.Transition) []jen.Code) gofile.Case {
+func (e *emitter) tryCase(tr *trigger, label *model.State, sources []*model.State, miss jen.Code, attempt func(*model.Transition) []jen.Code) gofile.Case {
 	c := e.stateCase(label, "")
 	for _, source := range sources {
 		for _, t := range tr.tried(source) {
@@ -172,7 +172,7 @@ func (e *emitter) tryCase(tr *trigger, label *model.State, sources []*model.Stat
 			} else {
 				c.Body = append(c.Body, gofile.Comment("%s", t.Pointer))
 			}
-			c.Body = append(c.Body, e.ifEnabled(t, hit(t)...)...)
+			c.Body = append(c.Body, attempt(t)...)
 			if !isConditional(t) {
 				return c
 			}

@@ -50,22 +50,6 @@ func (e *emitter) helper(name, doc string, signatureAndBody func() *jen.Statemen
 	})
 }
 
-func (e *emitter) begin() *jen.Statement {
-	return e.helper("begin", "empties the result and checks the call.", func() *jen.Statement {
-		timed, now := !e.chart.Flat, jen.Id("now")
-		refuse := func(condition, err jen.Code) jen.Code { return jen.If(condition).Block(jen.Return(err)) }
-		return jen.Params(when(timed, jen.Id("now").Float64())).Error().Block(
-			step("out").Dot("Reset").Call(),
-			refuse(activeSlot(0).Op("==").Lit(0), impl("NotStarted").Call()),
-			when(e.scope.readsContext && e.bindings.Context != nil, refuse(step("context").Op("==").Nil(), impl("NilContext").Call())),
-			when(timed, refuse(jen.Op("!").Add(step("s", "clock", "Allows")).Call(now), step("s", "clock", "Refuse").Call(now))),
-			when(timed, step("s", "clock", "Time").Op("=").Add(now)),
-			e.noteLeaves(),
-			jen.Return(jen.Nil()),
-		)
-	})
-}
-
 // noteLeaves keeps the configuration that $.state shows during the next microstep.
 func (e *emitter) noteLeaves() jen.Code {
 	return when(e.scope.readsState, step("before").Op("=").Add(step("s", "active")))
@@ -127,17 +111,5 @@ func (e *emitter) took() *jen.Statement {
 func (e *emitter) request() *jen.Statement {
 	return e.helper("request", "adds an effect to the result.", func() *jen.Statement {
 		return jen.Params(jen.Id("call").Add(e.public("Call"))).Block(appendTo(step("out", "Effects"), jen.Id("call")))
-	})
-}
-
-func (e *emitter) move() *jen.Statement {
-	return e.helper("move", "fires a transition between two leaves that has nothing else to do.", func() *jen.Statement {
-		transition, slot, from, to := jen.Id("transition"), jen.Id("slot"), jen.Id("from"), jen.Id("to")
-		return jen.Params(jen.List(transition, slot).Int(), jen.List(from, to).Add(e.states.goType())).Block(
-			step("s", "active").Index(slot).Op("=").Add(to),
-			e.exited().Call(from),
-			e.took().Call(transition),
-			e.entered().Call(to),
-		)
 	})
 }

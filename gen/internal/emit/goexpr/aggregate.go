@@ -1,6 +1,8 @@
 package goexpr
 
 import (
+	"slices"
+
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -29,54 +31,82 @@ func (b *builder) head(e expr.Expr) item {
 	})
 }
 
-func (b *builder) countItems(e expr.Expr) item {
-	if n, ok := b.childCount(e); ok {
-		return b.orZero(n)
-	}
-	if ref, ok := e.(*expr.Ref); ok && b.vars[ref.Var].list != nil {
-		return position(length(b.vars[ref.Var].list.code))
-	}
-	count := b.define("count", zero)
-	b.produce(e, sink{small: true, take: func(item) { b.update(count, "%s++", count) }})
-	return position(count)
+// accumulators is where an aggregate keeps its state: in variables, or in a column for each group.
+type accumulators struct {
+	ahead *block
+	group *code  // the number of the group at hand, or nil
+	first *block // runs when that group is new
 }
 
-// total returns the sum of the items, and their number as an int.
-func (b *builder) total(e expr.Expr) (sum item, count *code) {
-	count = b.define("count", zero)
-	g := b.gather(func(out sink) { b.produce(e, out) })
-	unboxed := true
-	for _, s := range g.sites {
-		f := unwrap(s.item).form
-		unboxed = unboxed && (f == asFloat || f == asInt || f == asUint)
+// accumulator declares one. The code of its state is for the group at, if there are groups.
+func (b *builder) accumulator(in accumulators, hint string, goType *code) (variable *code, state func(at *code) *code) {
+	if in.group == nil {
+		variable = b.declareAhead(in.ahead, hint, goType)
+		return variable, func(*code) *code { return variable }
 	}
-	goType := queryName("Sum")
-	if unboxed {
-		goType = primary("float64")
+	variable, initial := b.declareAhead(in.ahead, hint+"s", primary("[]%s", goType)), zero
+	if goType.foreign != nil {
+		initial = primary("%s{}", goType)
 	}
-	total := b.declareAhead(g.ahead, "sum", goType)
-	b.complete(g, func(it item) {
-		if b.update(count, "%s++", count); unboxed {
-			b.update(total, "%s += %s", total, unwrap(it).float())
-		} else {
-			b.update(total, "%s", total.method("Add", b.value(it)))
+	b.in(in.first, func() { b.appendTo(variable, initial) })
+	return variable, variable.index
+}
+
+// An aggregate takes the items of a gathering, and returns the function that reads its result.
+type aggregate func(b *builder, g gathering, in accumulators) (result func(at *code) item)
+
+func (b *builder) aggregate(e *expr.Call, fold aggregate) item {
+	arg := e.Args[0]
+	if result := b.folded[e]; result != nil {
+		return result()
+	}
+	if e.Op.Name == "$count" {
+		if n, ok := b.childCount(arg); ok {
+			return b.orZero(n)
 		}
-	})
-	if !unboxed {
-		total = b.try("sum", total.method("Result"))
+		if ref, ok := arg.(*expr.Ref); ok && b.vars[ref.Var].list != nil {
+			return position(length(b.vars[ref.Var].list.code))
+		}
 	}
-	return newItem(asFloat, total), count
+	g := b.gather(func(out sink) { b.produce(arg, out) })
+	return fold(b, g, accumulators{ahead: g.ahead})(nil)
 }
 
-func (b *builder) average(e expr.Expr) item {
-	sum, count := b.total(e)
-	return newItem(asFloat, binary(sum.code, "/", position(count).float())).onlyWhen(binary(count, ">", zero))
+func (b *builder) tally(g gathering, in accumulators) func(at *code) item {
+	count, state := b.accumulator(in, "count", primary("int"))
+	b.complete(g, func(item) { b.update(count, "%s++", state(in.group)) })
+	return func(at *code) item { return position(state(at)) }
 }
 
-func (b *builder) extreme(method string, e expr.Expr) item {
-	extreme := b.declare(method, queryName("Extreme"))
-	b.produce(e, sink{small: true, take: func(it item) { b.update(extreme, "%s", extreme.method(method, b.value(it))) }})
-	return maybeValue(b.try(method, extreme.method("Result")))
+func (b *builder) sum(g gathering, in accumulators) func(at *code) item {
+	isBoxed := func(s site) bool {
+		f := unwrap(s.item).form
+		return f != asFloat && f != asInt && f != asUint
+	}
+	if !slices.ContainsFunc(g.sites, isBoxed) {
+		sum, state := b.accumulator(in, "sum", primary("float64"))
+		b.complete(g, func(it item) { b.update(sum, "%s += %s", state(in.group), unwrap(it).float()) })
+		return func(at *code) item { return newItem(asFloat, state(at)) }
+	}
+	sum, state := b.accumulator(in, "sum", queryName("Sum"))
+	b.complete(g, func(it item) { b.update(sum, "%s", state(in.group).method("Add", b.value(it))) })
+	return func(at *code) item { return newItem(asFloat, b.try("sum", state(at).method("Result"))) }
+}
+
+func (b *builder) average(g gathering, in accumulators) func(at *code) item {
+	sum, count := b.sum(g, in), b.tally(g, in)
+	return func(at *code) item {
+		n := count(at)
+		return newItem(asFloat, binary(sum(at).code, "/", n.float())).onlyWhen(binary(n.code, ">", zero))
+	}
+}
+
+func extreme(method string) aggregate {
+	return func(b *builder, g gathering, in accumulators) func(at *code) item {
+		best, state := b.accumulator(in, method, queryName("Extreme"))
+		b.complete(g, func(it item) { b.update(best, "%s", state(in.group).method(method, b.value(it))) })
+		return func(at *code) item { return maybeValue(b.try(method, state(at).method("Result"))) }
+	}
 }
 
 // numbering declares the table that numbers distinct keys, and returns how they are to be kept.

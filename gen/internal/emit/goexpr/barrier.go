@@ -11,6 +11,9 @@ import (
 // Grouping and sorting keep tuples as columns, one slice a variable, so that a column which nothing
 // reads later is dropped like any other unused variable.
 
+// groupNumberName names the variable that leads from a group to its aggregates. No query can spell it.
+const groupNumberName = "group#"
+
 // tupleStream has body write the code for each tuple. It calls body at most once.
 type tupleStream func(body func())
 
@@ -41,45 +44,45 @@ func (c column) at(i *code) sequence {
 	return sequence{item: c.layout.get(c.code.index(i))}
 }
 
-// groupBy runs the tuples here, and returns the stream of their groups.
-func (b *builder) groupBy(e *expr.FLWOR, each tupleStream) tupleStream {
+// groupBy runs the tuples here, and returns the stream of their groups, each with its number.
+func (b *builder) groupBy(e *expr.FLWOR, number *expr.Var, each tupleStream) tupleStream {
 	ahead := b.reserve()
 	spend, columns := b.budget(ahead), map[*expr.Var]column{}
-	var groups *code
+	var results map[*expr.Call]func(at *code) item
 	each(func() {
 		keys := make([]item, len(e.GroupBy))
 		for i, key := range e.GroupBy {
 			keys[i] = b.settle(key.Var.Name, b.one(key.Value, query.WrongType))
 		}
 		n, fresh := b.groupNumber(ahead, keys)
-		first := b.aside(func() {
+		in := accumulators{ahead: ahead, group: n}
+		b.onlyIf(fresh, func() {
 			for i, key := range e.GroupBy {
 				columns[key.Var] = b.addColumn(ahead, key.Var.Name, sequence{item: keys[i]}, spend)
 			}
+			in.first = b.reserve()
 		})
-		b.onlyIf(fresh, func() { b.attach(first) })
-		groups = length(columns[e.GroupBy[0].Var].code)
 		for _, grouped := range e.Grouped {
-			if !usedLater(e, grouped.Var) {
-				continue
+			b.set(grouped.Var, b.evaluate(grouped.Value)) // this tuple's share of it
+		}
+		results = b.foldEarly(e, in)
+		for _, grouped := range e.Grouped {
+			if expr.Uses(afterGrouping(e), grouped.Var) {
+				columns[grouped.Var] = b.groupColumn(grouped.Var, in, spend)
 			}
-			g := b.gather(func(out sink) { b.iterate(b.evaluate(grouped.Value), out.take) })
-			c := column{layout: g.layout(), lists: true}
-			c.code = b.declareAhead(ahead, grouped.Var.Name+"s", primary("[]%s", b.sliceType(c.layout)))
-			b.in(first, func() { b.appendTo(c.code, null) })
-			b.complete(g, func(it item) {
-				b.update(c.code, "%s = append(%s, %s)", c.code.index(n), c.code.index(n), spend(c.layout, it))
-			})
-			columns[grouped.Var] = c
 		}
 	})
 	return func(body func()) {
-		if groups == nil {
+		if len(columns) == 0 {
 			return
 		}
-		b.count(dataLoop, groups, func(i *code) {
+		b.count(dataLoop, length(columns[e.GroupBy[0].Var].code), func(i *code) {
 			for _, grouped := range e.Grouped {
 				b.set(grouped.Var, sequence{item: nothing})
+			}
+			b.set(number, sequence{item: position(i)})
+			for call, result := range results {
+				b.folded[call] = func() item { return result(b.vars[number].item.code) }
 			}
 			b.restore(columns, i)
 			body()
@@ -87,15 +90,44 @@ func (b *builder) groupBy(e *expr.FLWOR, each tupleStream) tupleStream {
 	}
 }
 
+// groupColumn keeps the items of a variable for each group.
+func (b *builder) groupColumn(v *expr.Var, in accumulators, spend func(layout, item) *code) column {
+	g := b.gather(func(out sink) { b.iterate(b.vars[v].sequence, out.take) })
+	c := column{layout: g.layout(), lists: true}
+	c.code = b.declareAhead(in.ahead, v.Name+"s", primary("[]%s", b.sliceType(c.layout)))
+	b.in(in.first, func() { b.appendTo(c.code, null) })
+	items := c.code.index(in.group)
+	b.complete(g, func(it item) { b.update(c.code, "%s = append(%s, %s)", items, items, spend(c.layout, it)) })
+	return c
+}
+
+// foldEarly has the aggregates of paths from grouped variables take each tuple as it comes,
+// so that a group need not keep its tuples for them.
+func (b *builder) foldEarly(e *expr.FLWOR, in accumulators) map[*expr.Call]func(at *code) item {
+	results := map[*expr.Call]func(at *code) item{}
+	for _, call := range expr.Find[*expr.Call](afterGrouping(e)) {
+		fold := aggregates[call.Op.Name]
+		if fold == nil {
+			continue
+		}
+		base := call.Args[0]
+		if path, ok := base.(*expr.Path); ok {
+			base = path.Base
+		}
+		if ref, ok := base.(*expr.Ref); ok && slices.ContainsFunc(e.Grouped, func(g expr.Binding) bool { return g.Var == ref.Var }) {
+			results[call] = fold(b, b.gather(func(out sink) { b.produce(call.Args[0], out) }), in)
+		}
+	}
+	return results
+}
+
+// afterGrouping stands for the clauses that see the groups.
+func afterGrouping(e *expr.FLWOR) expr.Expr { return &expr.FLWOR{OrderBy: e.OrderBy, Return: e.Return} }
+
 func (b *builder) restore(columns map[*expr.Var]column, i *code) {
 	for v, c := range columns {
 		b.set(v, c.at(i))
 	}
-}
-
-// usedLater reports whether the keys of the sort or the result read the variable.
-func usedLater(e *expr.FLWOR, v *expr.Var) bool {
-	return expr.Uses(e.Return, v) || slices.ContainsFunc(e.OrderBy, func(key expr.OrderKey) bool { return expr.Uses(key.Key, v) })
 }
 
 // settle returns a key in the form that it is compared in, and ready to be repeated.
@@ -132,7 +164,7 @@ func (b *builder) orderBy(e *expr.FLWOR, vars []*expr.Var, each tupleStream) tup
 			keys = append(keys, b.addColumn(ahead, "key", sequence{item: b.sortKey(key.Key)}, spend))
 		}
 		for _, v := range vars {
-			if expr.Uses(e.Return, v) {
+			if v.Name == groupNumberName || expr.Uses(e.Return, v) {
 				columns[v] = b.addColumn(ahead, v.Name, b.vars[v].sequence, spend)
 			}
 		}

@@ -38,6 +38,9 @@ func callMayFail(e *expr.Call) bool {
 
 // call compiles a call, unless it both propagates and gives many items.
 func (b *builder) call(e *expr.Call) sequence {
+	if fold := aggregates[e.Op.Name]; fold != nil {
+		return sequence{item: b.aggregate(e, fold)}
+	}
 	if consume := consumers[e.Op.Name]; consume != nil {
 		return sequence{item: consume(b, e.Args[0])}
 	}
@@ -213,7 +216,9 @@ func (b *builder) cast(it item) item {
 	case kind != value.KindAbsent && kind < value.KindArray:
 		return newItem(asText, queryCall("Spell", b.value(it)))
 	}
-	return newItem(asText, b.try("text", queryCall("ToString", b.value(it))))
+	text := newItem(asText, b.try("text", queryCall("ToString", b.value(it))))
+	text.built = it.built
+	return text
 }
 
 // apply writes the operator itself.

@@ -145,6 +145,8 @@ func relateScalars(l item, relation expr.Relation, r item) *code {
 	switch {
 	case l.form == asValue && r.form == asText && relation == expr.Equal:
 		return queryCall("IsText", l.code, r.plain())
+	case l.form == asValue && r.isSmallConstant() && relation != expr.NotEqual:
+		return binary(queryCall("Number", l.code), op, r.float())
 	case l.form == asBool && r.form == asBool && r.isConstant():
 		if (r.code == yes) == (relation == expr.Equal) {
 			return l.code
@@ -162,7 +164,6 @@ func relateScalars(l item, relation expr.Relation, r item) *code {
 	case l.holdsInteger(r.constant):
 		return binary(l.code, op, literal(r.constant.String()))
 	case l.isExactFloat() && r.isExactFloat(), r.isSmallConstant() && (l.form == asInt || l.form == asUint):
-		// Rounding a large integer cannot carry it past a small number.
 		return binary(l.float(), op, r.float())
 	}
 	return nil
@@ -204,9 +205,10 @@ func (it item) isExactFloat() bool {
 	return it.form == asFloat || 0 < bits && bits <= 32
 }
 
+// isSmallConstant tells a number that rounding a large integer to float64 cannot carry it past.
 func (it item) isSmallConstant() bool {
 	n, ok := it.constant.Float()
-	return ok && math.Abs(n) < 1<<53
+	return ok && it.form == asFloat && math.Abs(n) < 1<<53
 }
 
 // float returns an unboxed number as a float64.

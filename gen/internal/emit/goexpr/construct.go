@@ -38,10 +38,10 @@ func (b *builder) boxedArguments(items []item) *code {
 	return primary("\n"+strings.Repeat("%s,\n", len(codes)), codes...)
 }
 
-func (b *builder) array(e *expr.Array) item {
-	if slices.ContainsFunc(e.Parts, isMany) {
+func (b *builder) array(parts []expr.Expr) item {
+	if slices.ContainsFunc(parts, isMany) {
 		g := b.gather(func(out sink) {
-			for _, part := range e.Parts {
+			for _, part := range parts {
 				b.produce(part, out)
 			}
 		})
@@ -49,8 +49,8 @@ func (b *builder) array(e *expr.Array) item {
 		b.complete(g, func(it item) { b.update(array, "%s", array.method("Add", spend(layout{}, it))) })
 		return container(value.KindArray, b.define("array", array.method("Value")))
 	}
-	items := make([]item, len(e.Parts))
-	for i, part := range e.Parts {
+	items := make([]item, len(parts))
+	for i, part := range parts {
 		items[i] = b.item(part)
 	}
 	if values, ok := constants(items); ok {

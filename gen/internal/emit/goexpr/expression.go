@@ -30,7 +30,7 @@ func (b *builder) item(e expr.Expr) item {
 		it, _ := b.descend(b.item(e.Base), e.Segments)
 		return it
 	case *expr.Array:
-		return b.array(e)
+		return b.array(e.Parts)
 	case *expr.Object:
 		return b.object(e)
 	case *expr.Map:

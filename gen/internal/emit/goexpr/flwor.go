@@ -29,17 +29,12 @@ func (b *builder) bind(v *expr.Var, it item) item {
 	return it
 }
 
-func usesVariable(e expr.Expr) bool {
-	return expr.Contains(e, func(e expr.Expr) bool {
-		_, ok := e.(*expr.Ref)
-		return ok
-	})
-}
+func usesVariable(e expr.Expr) bool { return expr.Find[*expr.Ref](e) != nil }
 
 func (b *builder) let(binding expr.Binding) {
 	s := b.evaluateAs(binding.Var.Name, binding.Value)
 	if usesVariable(binding.Value) {
-		s = b.limit(s)
+		b.limit(s)
 	}
 	b.set(binding.Var, s)
 }
@@ -56,7 +51,8 @@ func (b *builder) fold(e *expr.FLWOR) sequence {
 	v := e.Fold.Var
 	var s sequence
 	next := func(e expr.Expr) *code {
-		evaluated := b.limit(b.evaluate(e))
+		evaluated := b.evaluate(e)
+		b.limit(evaluated)
 		if v.Card == expr.Many {
 			return b.values(evaluated)
 		}
@@ -64,9 +60,9 @@ func (b *builder) fold(e *expr.FLWOR) sequence {
 	}
 	accumulator := b.define(v.Name, next(e.Fold.Value))
 	if v.Card == expr.Many {
-		s.list = &list{code: accumulator}
+		s.list = &list{accumulator, layout{built: true}}
 	} else {
-		s.item = layout{optional: v.Card == expr.Optional}.get(accumulator)
+		s.item = layout{optional: v.Card == expr.Optional, built: true}.get(accumulator)
 	}
 	b.vars[v] = variable{s, changing}
 	b.clauses(e, func() { b.assign(accumulator, next(e.Return)) })
@@ -78,7 +74,8 @@ func (b *builder) clauses(e *expr.FLWOR, body func()) {
 	each := func(body func()) { b.tuples(e.For, e.Let, conjuncts(e.Where), body) }
 	vars := e.TupleVars()
 	if e.GroupBy != nil {
-		each, vars = b.groupBy(e, each), nil
+		vars = []*expr.Var{{Name: groupNumberName}}
+		each = b.groupBy(e, vars[0], each)
 		for _, binding := range slices.Concat(e.GroupBy, e.Grouped) {
 			vars = append(vars, binding.Var)
 		}
@@ -143,18 +140,12 @@ func (b *builder) unpacked(source expr.Expr, take func(item)) {
 		w = innerLoop
 	}
 	b.source(source)(func(it item) {
-		if usesVariable(source) {
-			it = b.limit(sequence{item: b.pinIfBuilt(it)}).item
+		if it.built && usesVariable(source) {
+			it = b.pin("item", it)
+			b.limit(sequence{item: it})
 		}
 		b.unpack(it, w, take)
 	})
-}
-
-func (b *builder) pinIfBuilt(it item) item {
-	if it.built {
-		return b.pin("item", it)
-	}
-	return it
 }
 
 func (b *builder) forClause(loop expr.For, body func()) {

@@ -21,7 +21,7 @@ func parse(t *testing.T, text string) *expr.Query {
 	t.Helper()
 	source, err := value.Parse(text)
 	require.NoError(t, err, text)
-	query, faults := expr.Parse(doc.Node{Value: source})
+	query, faults := (&expr.Parser{AllowCalls: true}).Parse(doc.Node{Value: source})
 	require.Empty(t, faults, text)
 	return query
 }

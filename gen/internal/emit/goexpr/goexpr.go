@@ -102,18 +102,19 @@ func (c *Compiler) Whole(root Binding, env Env) Fragment {
 // builder compiles one fragment.
 type builder struct {
 	*Compiler
-	env   Env
-	root  item
-	vars  map[*expr.Var]variable
-	top   *block
-	block *block     // where statements go
-	loops []openLoop // around block, outermost first
-	pace  *code      // the query.Pace of all loops
-	place string     // the pointer of the expression at hand
+	env    Env
+	root   item
+	vars   map[*expr.Var]variable
+	folded map[*expr.Call]func() item // the aggregates that grouping has worked out
+	top    *block
+	block  *block     // where statements go
+	loops  []openLoop // around block, outermost first
+	pace   *code      // the query.Pace of all loops
+	place  string     // the pointer of the expression at hand
 }
 
 func (c *Compiler) begin(root Binding, env Env) *builder {
-	b := &builder{Compiler: c, env: env, vars: map[*expr.Var]variable{}, top: &block{}}
+	b := &builder{Compiler: c, env: env, vars: map[*expr.Var]variable{}, folded: map[*expr.Call]func() item{}, top: &block{}}
 	b.block = b.top
 	b.root = b.bound(root)
 	b.root.mayLack = false
@@ -140,7 +141,7 @@ func (b *builder) result(e expr.Expr) item {
 	if !isMany(e) {
 		return b.item(e)
 	}
-	return maybeValue(queryCall("Result", b.values(b.evaluate(e))))
+	return maybeValue(queryCall("Result", b.array([]expr.Expr{e}).code))
 }
 
 func (b *builder) natural(it item) (*code, types.Type) {

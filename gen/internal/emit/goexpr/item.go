@@ -172,12 +172,19 @@ func (b *builder) value(it item) *code {
 	return v
 }
 
+// maxRepeated is the size of the largest constant that is copied to each use. Without a limit,
+// variables that each hold the last one twice would make the generator itself build an enormous value.
+const maxRepeated = 256
+
 // pin returns an item whose code can be repeated.
 func (b *builder) pin(hint string, it item) item {
 	if it.when == no {
 		return nothing
 	}
 	it.when = b.once("ok", it.when)
+	if it.constant.Size() > maxRepeated {
+		it.constant, it.code, it.built = value.Value{}, b.define(hint, it.code), true
+	}
 	switch {
 	case it.form == asNative || it.form == asObject || it.binding != nil || it.isConstant() || it.code.cheap():
 	case it.when == yes:

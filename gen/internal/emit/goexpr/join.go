@@ -49,12 +49,9 @@ func (b *builder) planJoin(loops []expr.For, lets []expr.Binding, conditions []e
 // depthOf returns how many of the open loops may change the value of e.
 func (b *builder) depthOf(e expr.Expr) int {
 	depth := 0
-	expr.Contains(e, func(e expr.Expr) bool {
-		if ref, ok := e.(*expr.Ref); ok {
-			depth = max(depth, b.vars[ref.Var].depth)
-		}
-		return false
-	})
+	for _, ref := range expr.Find[*expr.Ref](e) {
+		depth = max(depth, b.vars[ref.Var].depth)
+	}
 	return depth
 }
 

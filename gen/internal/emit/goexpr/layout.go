@@ -1,8 +1,6 @@
 package goexpr
 
 import (
-	"github.com/dave/jennifer/jen"
-
 	"github.com/jarengen/jarengen/gen/internal/shape"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -58,7 +56,7 @@ func (b *builder) goType(l layout) *code {
 	case asValue:
 		return valueName("Value")
 	case asNative:
-		t := lazy(func() *jen.Statement { return b.file.Type(l.goType.Type) })
+		t := b.spell(l.goType.Type)
 		if l.direct() {
 			return t
 		}

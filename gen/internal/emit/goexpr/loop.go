@@ -1,8 +1,6 @@
 package goexpr
 
-import (
-	"github.com/dave/jennifer/jen"
-)
+import "github.com/dave/jennifer/jen"
 
 // weight says how a loop multiplies the work of those around it.
 type weight int
@@ -77,7 +75,7 @@ func (b *builder) budget(ahead *block) func(layout, item) *code {
 
 // limit refuses a sequence that has grown too large. It is for variables, since only through
 // one can a query use its own result twice, and so double it at every step.
-func (b *builder) limit(s sequence) sequence {
+func (b *builder) limit(s sequence) {
 	switch {
 	case s.list != nil && s.list.layout.built:
 		if s.list.layout.form == asValue {
@@ -85,8 +83,6 @@ func (b *builder) limit(s sequence) sequence {
 		} else {
 			b.check(queryCall("CheckSize", length(s.list.code), zero))
 		}
-		s.list = new(*s.list)
-		s.list.layout.built = false
 	case s.list == nil && s.item.built:
 		b.onlyIf(s.item.when, func() {
 			if s.item.form == asText {
@@ -96,5 +92,4 @@ func (b *builder) limit(s sequence) sequence {
 			}
 		})
 	}
-	return s
 }

@@ -14,6 +14,8 @@ var (
 	inlines map[string]inline
 	// consumers fuse with the producer of their only argument.
 	consumers map[string]func(*builder, expr.Expr) item
+	// aggregates are consumers that can also run for many groups at once.
+	aggregates map[string]aggregate
 	// streams hand their items over one by one.
 	streams map[string]func(*builder, *expr.Call, sink)
 )
@@ -48,11 +50,10 @@ func init() {
 		"$exists": func(b *builder, e expr.Expr) item { return b.fromCondition(b.exists(e)) },
 		"$empty":  func(b *builder, e expr.Expr) item { return b.fromCondition(not(b.exists(e))) },
 		"$head":   (*builder).head,
-		"$count":  (*builder).countItems,
-		"$sum":    func(b *builder, e expr.Expr) item { sum, _ := b.total(e); return sum },
-		"$avg":    (*builder).average,
-		"$min":    func(b *builder, e expr.Expr) item { return b.extreme("Min", e) },
-		"$max":    func(b *builder, e expr.Expr) item { return b.extreme("Max", e) },
+	}
+	aggregates = map[string]aggregate{
+		"$count": (*builder).tally, "$sum": (*builder).sum, "$avg": (*builder).average,
+		"$min": extreme("Min"), "$max": extreme("Max"),
 	}
 	streams = map[string]func(*builder, *expr.Call, sink){
 		"$distinct": (*builder).distinct,
@@ -108,8 +109,12 @@ func (b *builder) concat(args []item) item {
 	var (
 		parts   []*code
 		pending string // constant text that is not yet in parts
+		built   int
 	)
 	for _, arg := range args {
+		if arg.built {
+			built++
+		}
 		if text, ok := arg.constant.Text(); ok {
 			pending += text
 			continue
@@ -127,6 +132,9 @@ func (b *builder) concat(args []item) item {
 	}
 	sum := compose(precAdd, strings.Repeat("%s + ", len(parts)-1)+"%s", parts...)
 	sum.costly = true
+	if built > 1 { // each may be as long as the limit allows
+		sum = b.try("text", queryCall("Concat", parts...))
+	}
 	it := newItem(asText, sum)
 	it.built = true
 	return it

@@ -80,7 +80,9 @@ func (m *queryMaker) expr(depth int) string {
 		return m.anyPath(!m.oneIn(4)).text
 	}
 	e := func() string { return m.expr(depth - 1) }
-	apply := func(name string, args ...string) string { return fmt.Sprintf("{%q: [%s]}", name, strings.Join(args, ", ")) }
+	apply := func(name string, args ...string) string {
+		return fmt.Sprintf("{%q: [%s]}", name, strings.Join(args, ", "))
+	}
 	switch m.IntN(12) {
 	case 0, 1, 2:
 		return m.comparison(depth - 1)

@@ -4,11 +4,12 @@ package shop
 
 import (
 	"encoding/json"
+	"net/netip"
+	"time"
+
 	"github.com/jarengen/jarengen/runtime/convert"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/version"
-	"net/netip"
-	"time"
 )
 
 func ShopEncodeOrder(x *Order) (value.Value, error) {
@@ -95,21 +96,21 @@ func shopEncodeItem(e *convert.Encoder, x *Item) value.Value {
 
 func shopDecodeOrder(v value.Value, x *Order) error {
 	*x = Order{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("id"), &x.ID))
-	r.Check(convert.ToSlice(r.Member("items"), &x.Items, shopDecodeItem))
+	r := convert.Read(v, shopShapeIdItems)
+	row := shopShapeIdItems.Row(v, make([]value.Value, 0, 2))
+	r.Check(0, convert.ToString(row.At(0), &x.ID))
+	r.Check(1, convert.ToSlice(row.At(1), &x.Items, shopDecodeItem))
 	return r.Err()
 }
 
 func shopDecodeItem(v value.Value, x *Item) error {
 	*x = Item{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("sku"), &x.SKU))
-	r.Check(convert.ToString(r.Member("name"), &x.Name))
-	r.Check(convert.ToInt(r.Member("qty"), &x.Qty))
-	r.Check(convert.ToFloat64(r.Member("price"), &x.Price))
+	r := convert.Read(v, shopShapeSkuNameQty)
+	row := shopShapeSkuNameQty.Row(v, make([]value.Value, 0, 4))
+	r.Check(0, convert.ToString(row.At(0), &x.SKU))
+	r.Check(1, convert.ToString(row.At(1), &x.Name))
+	r.Check(2, convert.ToInt(row.At(2), &x.Qty))
+	r.Check(3, convert.ToFloat64(row.At(3), &x.Price))
 	return r.Err()
 }
 
@@ -253,49 +254,49 @@ var shopShapeByWhyId = value.NewShape("by", "why", "id", "age", "rate", "serial"
 
 func shopDecodeAccount(v value.Value, x *Account) error {
 	*x = Account{}
-	var r convert.Reader
-	r.Open(v)
-	if r.HasAny("by", "why") {
+	r := convert.Read(v, shopShapeByWhyId)
+	row := shopShapeByWhyId.Row(v, make([]value.Value, 0, 15))
+	if row.HasAny(0, 1) {
 		x.Audit = new(Audit)
-		r.Check(convert.ToString(r.Member("by"), &x.Audit.By))
-		r.Check(convert.ToString(r.Member("why"), &x.Audit.Why))
+		r.Check(0, convert.ToString(row.At(0), &x.Audit.By))
+		r.Check(1, convert.ToString(row.At(1), &x.Audit.Why))
 	}
-	r.Check(convert.ToInt(r.Member("id"), &x.ID))
-	if v := r.Member("age"); v.Exists() {
-		r.Check(convert.ToUint(v, &x.Age))
+	r.Check(2, convert.ToInt(row.At(2), &x.ID))
+	if v := row.At(3); v.Exists() {
+		r.Check(3, convert.ToUint(v, &x.Age))
 	}
-	if v := r.Member("rate"); v.Exists() {
-		r.Check(convert.ToFloat32(v, &x.Rate))
+	if v := row.At(4); v.Exists() {
+		r.Check(4, convert.ToFloat32(v, &x.Rate))
 	}
-	if v := r.Member("serial"); v.Exists() {
-		r.Check(convert.ToQuoted(v, &x.Serial, convert.ToInt))
+	if v := row.At(5); v.Exists() {
+		r.Check(5, convert.ToQuoted(v, &x.Serial, convert.ToInt))
 	}
-	if v := r.Member("email"); v.Exists() {
-		r.Check(convert.ToText(v, &x.Email))
+	if v := row.At(6); v.Exists() {
+		r.Check(6, convert.ToText(v, &x.Email))
 	}
-	if v := r.Member("manager"); v.Exists() {
-		r.Check(convert.ToPointer(v, &x.Manager, shopDecodeAccount))
+	if v := row.At(7); v.Exists() {
+		r.Check(7, convert.ToPointer(v, &x.Manager, shopDecodeAccount))
 	}
-	if v := r.Member("since"); v.Exists() {
-		r.Check(convert.ToText(v, &x.Since))
+	if v := row.At(8); v.Exists() {
+		r.Check(8, convert.ToText(v, &x.Since))
 	}
-	if v := r.Member("address"); v.Exists() {
-		r.Check(convert.ToText(v, &x.Address))
+	if v := row.At(9); v.Exists() {
+		r.Check(9, convert.ToText(v, &x.Address))
 	}
-	if v := r.Member("place"); v.Exists() {
-		r.Check(convert.ToArray(v, x.Place[:], convert.ToInt))
+	if v := row.At(10); v.Exists() {
+		r.Check(10, convert.ToArray(v, x.Place[:], convert.ToInt))
 	}
-	if v := r.Member("limits"); v.Exists() {
-		r.Check(convert.ToMap(v, &x.Limits, convert.ToIntKey, convert.ToBool))
+	if v := row.At(11); v.Exists() {
+		r.Check(11, convert.ToMap(v, &x.Limits, convert.ToIntKey, convert.ToBool))
 	}
-	if v := r.Member("key"); v.Exists() {
-		r.Check(convert.ToBytes(v, &x.Key))
+	if v := row.At(12); v.Exists() {
+		r.Check(12, convert.ToBytes(v, &x.Key))
 	}
-	if v := r.Member("balance"); v.Exists() {
-		r.Check(convert.ToNumber(v, &x.Balance))
+	if v := row.At(13); v.Exists() {
+		r.Check(13, convert.ToNumber(v, &x.Balance))
 	}
-	if v := r.Member("extra"); v.Exists() {
-		r.Check(convert.ToMap(v, &x.Extra, convert.ToString, convert.ToAny))
+	if v := row.At(14); v.Exists() {
+		r.Check(14, convert.ToMap(v, &x.Extra, convert.ToString, convert.ToAny))
 	}
 	return r.Err()
 }

@@ -40,14 +40,16 @@ func _(x *struct {
 
 func storedDecodeItem(v value.Value, x *Item) error {
 	*x = Item{}
-	var r convert.Reader
-	r.Open(v)
-	r.Check(convert.ToString(r.Member("name"), &x.Name))
-	r.Check(convert.ToFloat64(r.Member("price"), &x.Price))
-	r.Check(convert.ToInt(r.Member("qty"), &x.Qty))
-	r.Check(convert.ToString(r.Member("sku"), &x.SKU))
+	r := convert.Read(v, storedShapeNamePriceQty)
+	row := storedShapeNamePriceQty.Row(v, make([]value.Value, 0, 4))
+	r.Check(0, convert.ToString(row.At(0), &x.Name))
+	r.Check(1, convert.ToFloat64(row.At(1), &x.Price))
+	r.Check(2, convert.ToInt(row.At(2), &x.Qty))
+	r.Check(3, convert.ToString(row.At(3), &x.SKU))
 	return r.Err()
 }
+
+var storedShapeNamePriceQty = value.NewShape("name", "price", "qty", "sku")
 
 var storedCheck_3 = convert.OneOf(
 	convert.As("Item", convert.Decodes(storedDecodeItem)),

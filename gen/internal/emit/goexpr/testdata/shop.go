@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+type Shop struct {
+	Limit     int            `json:"limit"`
+	Orders    []Order        `json:"orders"`
+	Customers []*Customer    `json:"customers"`
+	Stock     map[string]int `json:"stock"`
+}
+
+type Order struct {
+	ID       int64    `json:"id"`
+	Customer string   `json:"customer"`
+	Amount   float64  `json:"amount"`
+	Note     *string  `json:"note,omitempty"`
+	Tags     []string `json:"tags"`
+}
+
+type Customer struct {
+	Name string `json:"name"`
+	City string `json:"city"`
+}
+
+var shop = Shop{
+	Limit: 25,
+	Orders: []Order{
+		{ID: 1, Customer: "al", Amount: 10, Tags: []string{"gift"}},
+		{ID: 2, Customer: "bo", Amount: 20, Note: new("ring twice")},
+		{ID: 3, Customer: "al", Amount: 30},
+		{ID: 1<<53 + 1, Customer: "cy", Amount: 40},
+	},
+	Customers: []*Customer{{"al", "Oslo"}, {"bo", "Rome"}, {"al", "Bern"}},
+	Stock:     map[string]int{"pen": 3},
+}
+
+type Funcs struct{}
+
+func (Funcs) NetPrice(gross float64, percent int) (float64, error) {
+	if percent > 100 {
+		return 0, errors.New("too generous")
+	}
+	return gross * float64(100-percent) / 100, nil
+}
+
+func (Funcs) Names(customers []Customer) string {
+	var names []string
+	for _, c := range customers {
+		names = append(names, c.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func (*Funcs) Stranger() *Customer           { return &Customer{City: "Nome"} }
+func (Funcs) Same(v value.Value) value.Value { return v }
+func (Funcs) Initial(note *string) string    { return (*note)[:1] }
+
+type compiled[T any] = func(context.Context, T) (value.Value, error)
+
+// show prints the outcome of the typed code and then that of the dynamic code.
+func show(ctx context.Context, encode, typed compiled[*Shop], dynamic compiled[value.Value]) {
+	encoded, _ := encode(ctx, &shop)
+	fmt.Println(outcome(typed(ctx, &shop)))
+	fmt.Println(outcome(dynamic(ctx, encoded)))
+}
+
+func outcome(result value.Value, err error) string {
+	if coded, ok := errors.AsType[*fault.Error](err); ok {
+		return strings.TrimSpace(fmt.Sprint(coded.Code, " at ", coded.Pointer))
+	}
+	if !result.Exists() {
+		return "nothing"
+	}
+	return result.String()
+}
+
+func background() context.Context { return context.Background() }
+
+func canceled() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}
+
+func main() {}
