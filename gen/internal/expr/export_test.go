@@ -1,0 +1,4 @@
+package expr
+
+// Vocabulary returns every operator and clause of the query language.
+func Vocabulary() []string { return new(Parser).vocabulary() }
