@@ -14,6 +14,9 @@ func Equal(a, b Value) bool { return equal(a, b, false) }
 // Same is like [Equal], but NaN is the same as itself. It is the relation of grouping keys.
 func Same(a, b Value) bool { return equal(a, b, true) }
 
+// Identical reports in constant time whether a and b are copies of one Value. Equal values may not be.
+func Identical(a, b Value) bool { return a.ptr == b.ptr && a.bits == b.bits }
+
 func equal(a, b Value, reflexive bool) bool {
 	kind := a.Kind()
 	if kind != b.Kind() {

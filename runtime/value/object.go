@@ -62,9 +62,26 @@ func (v Value) Member(name string) Value {
 		return Value{}
 	}
 	if i := v.shape().find(name); i >= 0 {
-		return v.children()[i]
+		return v.child(i)
 	}
 	return Value{}
+}
+
+// Position returns the position of an object's member, or -1.
+func (v Value) Position(name string) int {
+	if v.Kind() != KindObject {
+		return -1
+	}
+	return v.shape().find(name)
+}
+
+// WithChildren returns an object with the names of v and these values, by position, or else an
+// array of them. Absent values are left out.
+func (v Value) WithChildren(children []Value) Value {
+	if v.Kind() == KindObject {
+		return v.shape().Of(children...)
+	}
+	return Array(children...)
 }
 
 // Name returns the name of an object's member by position, or "".

@@ -87,7 +87,7 @@ func infer(e Expr) (Card, *shape.Type) {
 		return card, shape.AnyType
 	case *Call:
 		return inferCall(e)
-	case *HostCall:
+	case *HostCall, *Stylesheet:
 		return Optional, shape.AnyType
 	default:
 		return Many, shape.AnyType

@@ -1,8 +1,7 @@
 package expr
 
-import "github.com/jarengen/jarengen/gen/internal/doc"
-
-// Stylesheet dispatches `$` in its first mode. Inside a rule's body, [Root] is the matched value.
+// Stylesheet dispatches `$` in its first mode, and gives the result as one item: an array for several.
+// Inside a rule's body, [Root] is the matched value.
 type Stylesheet struct {
 	Info
 	Modes []*Mode
@@ -10,18 +9,32 @@ type Stylesheet struct {
 	Input, Location *Var
 }
 
+// Disposition is what a mode does with a value that no rule matches.
+type Disposition string
+
+// The dispositions.
+const (
+	Share  Disposition = "share"
+	Fresh  Disposition = "fresh"
+	Strict Disposition = "error"
+)
+
 // Mode is a set of rules, highest rank first.
 type Mode struct {
-	Name   string
-	Rules  []Rule
-	Strict bool // a value that no rule matches is an error
+	Name      string
+	Rules     []Rule
+	Unmatched Disposition
+	Pointer   string // of the `unmatched` that applies, or else of the stylesheet
 }
 
-// Rule is a template rule. It matches every value when Match is nil.
+// Rule is a template rule.
 type Rule struct {
-	Pointer string
-	Match   *Path
-	Body    Expr
+	Pointer  string
+	Number   int // its position in the document
+	Priority float64
+	Pattern  string // as the document spells Match
+	Match    *Path  // from the input's [Root], with any number of segments; nil matches every value
+	Body     Expr
 }
 
 // Apply dispatches each item of Select in a mode of the enclosing [Stylesheet].
@@ -29,9 +42,7 @@ type Apply struct {
 	Info
 	Select Expr
 	Mode   *Mode
-}
-
-// ParseStylesheet reads a JSLT stylesheet.
-func (p *Parser) ParseStylesheet(node doc.Node) (*Query, []doc.Diagnostic) {
-	return nil, []doc.Diagnostic{{Code: "JT0001", Pointer: node.Pointer, Message: "stylesheets are not supported yet"}}
+	// Located means that the items keep their places in the input. Select is then a [Root],
+	// a [Ref] to the stylesheet's Input, or a [Path] from one of these.
+	Located bool
 }

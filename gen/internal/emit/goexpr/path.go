@@ -158,14 +158,19 @@ func (b *builder) slice(it item, s expr.Slice, w weight, take func(item)) {
 		if it.form == asValue {
 			p.count = queryCall("ArrayLen", it.code)
 		}
-		step := integer(narrow(s.Step))
-		first, n := b.defineTwo("first", "count", queryCall("Slice", p.count, integer(narrow(s.Start)), integer(narrow(s.End)), step))
-		b.count(w, n, func(i *code) {
-			if s.Step != 1 {
-				i = binary(i, "*", step)
-			}
-			take(p.at(binary(first, "+", i)))
-		})
+		b.slicePositions(p.count, s, w, func(i *code) { take(p.at(i)) })
+	})
+}
+
+// slicePositions has body write the code for each position that s selects in an array of that size.
+func (b *builder) slicePositions(size *code, s expr.Slice, w weight, body func(i *code)) {
+	step := integer(narrow(s.Step))
+	first, n := b.defineTwo("first", "count", queryCall("Slice", size, integer(narrow(s.Start)), integer(narrow(s.End)), step))
+	b.count(w, n, func(i *code) {
+		if s.Step != 1 {
+			i = binary(i, "*", step)
+		}
+		body(binary(first, "+", i))
 	})
 }
 
