@@ -5,8 +5,6 @@
 package query
 
 import (
-	"errors"
-
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -39,13 +37,20 @@ func Several(code fault.Code, pointer string, n int) error {
 	return fault.New(code, pointer, "expected at most one item, got %d", n)
 }
 
+// BadArgument returns a [WrongType] error for a place inside an operator, such as "$distance/1".
+func BadArgument(place, format string, args ...any) error {
+	return fault.New(WrongType, place, format, args...)
+}
+
 // At gives an operator's error its place in the document, unless it has one.
 func At(pointer string, err error) error {
-	coded, ok := errors.AsType[*fault.Error](err)
-	if !ok || coded.Pointer != "" || error(coded) != err {
+	coded, ok := err.(*fault.Error) //nolint:errorlint // a wrapped one is not the operator's own
+	if !ok || coded.Pointer != "" && coded.Pointer[0] != '$' {
 		return err
 	}
 	placed := *coded
-	placed.Pointer = pointer
+	if placed.Pointer = pointer; coded.Pointer != "" {
+		placed.Pointer += "/" + coded.Pointer
+	}
 	return &placed
 }

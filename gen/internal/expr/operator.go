@@ -53,6 +53,8 @@ type Operator struct {
 	// Stepwise checks each argument, and stops at an empty IfAny, before it evaluates the next.
 	// Otherwise all are evaluated first, and an empty IfAny comes before any error of the checks.
 	Stepwise bool
+	// Predicate makes the result false, and not empty, when an IfAny argument is empty.
+	Predicate bool
 
 	// Check, if set, refuses what the Params cannot, such as a malformed Verbatim argument.
 	Check func(args []doc.Node) []doc.Diagnostic
