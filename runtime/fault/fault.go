@@ -34,8 +34,11 @@ const (
 	BadRun          Code = "JF2016" // a run's snapshot is malformed, or its guard or input query failed
 )
 
-// TypeMismatch means that a JSON value does not fit the Go type bound to it. No catch handles it.
-const TypeMismatch Code = "JG2001"
+// The run-time conditions that jarengen adds. No catch handles them, and no policy retries them.
+const (
+	TypeMismatch Code = "JG2001" // a JSON value does not fit the Go type bound to it
+	TooLarge     Code = "JG2002" // a value is larger or more deeply nested than a run may store
+)
 
 // Error is a failure with its code and its place in the document.
 type Error struct {

@@ -87,13 +87,19 @@ func (g *Graph) Find(id string) int {
 
 // Failure returns the error of a run in which the node's task or query gave err.
 func (n *Node) Failure(err error) *fault.Error {
-	code := fault.NodeFailed
-	if errors.Is(err, fault.TypeMismatch) {
-		code = fault.TypeMismatch
-	}
-	failure := fault.Wrap(err, code, n.Pointer, "node '%s' failed", n.ID)
+	failure := fault.Wrap(err, FailureCode(err), n.Pointer, "node '%s' failed", n.ID)
 	failure.Node = n.ID
 	return failure
+}
+
+// FailureCode is [fault.NodeFailed], unless a task's or query's error is one that nothing may catch or retry.
+func FailureCode(err error) fault.Code {
+	for _, code := range []fault.Code{fault.TypeMismatch, fault.TooLarge} {
+		if errors.Is(err, code) {
+			return code
+		}
+	}
+	return fault.NodeFailed
 }
 
 // Storable returns the node's value as it is stored.

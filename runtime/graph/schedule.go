@@ -35,8 +35,8 @@ func (s *Schedule) Reset(g *Graph, input value.Value) {
 	s.Values = slices.Grow(s.Values[:0], n)[:n]
 	clear(s.Values)
 	s.Ports.Reserve(g.portCells)
-	counters := slices.Grow(s.waiting[:0], 2*n)
-	s.waiting, s.ready = append(counters, g.inbound...), counters[n:n]
+	s.waiting = append(slices.Grow(s.waiting[:0], 2*n), g.inbound...)
+	s.ready = s.waiting[n:]
 	for node, edges := range s.waiting {
 		if edges == 0 {
 			s.ready = append(s.ready, int32(node))

@@ -93,6 +93,11 @@ func (r *run) Position() stepper.Position {
 	return position
 }
 
+func (r *run) Visits(wait string) (int64, bool) {
+	state := r.catalog().byID[wait]
+	return r.visits[state], state != 0 && r.States[state].Kind == Wait
+}
+
 func checkTime(now, before float64) error {
 	switch {
 	case math.IsNaN(now) || math.IsInf(now, 0):

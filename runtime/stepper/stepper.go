@@ -44,6 +44,7 @@ type Info struct {
 	Fingerprints value.Value // short hashes of the lowered documents
 	TaskVersions map[string]string
 	Tasks        []graph.Task
+	OwnRetries   bool // the document says what is retried, and no [Retry] may add to that
 }
 
 // Run is one run of a program. It is not safe for concurrent use.
@@ -65,6 +66,8 @@ type Run interface {
 	Plan() *Plan
 
 	Position() Position
+	// Visits returns how often the run has entered a wait, and false if there is no wait with this id.
+	Visits(wait string) (int64, bool)
 	Input() value.Value
 	// Result is null until the run is done.
 	Result() value.Value
@@ -84,8 +87,12 @@ type Status string
 // The statuses.
 const (
 	Running Status = "running"
-	Waiting Status = "waiting" // for an event or a timer, with no task under way
+	Waiting Status = "waiting" // for an event or a timer, with no task under way; it is listening
 	Done    Status = "done"
+	// Failed in a [Position] is for good: Advance returns the same error ever after.
+	// A host also calls a run failed that stopped at an error and can be tried again.
+	Failed   Status = "failed"
+	Canceled Status = "canceled" // only a host says so
 )
 
 // Position is where a run stands.

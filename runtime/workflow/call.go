@@ -12,9 +12,6 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// ErrUnknownRun is the error of resuming a run that does not exist.
-var ErrUnknownRun = errors.New("no such run")
-
 var (
 	errNoRunID          = errors.New("a run needs an id")
 	errStoreAndSnapshot = errors.New("a workflow with a store cannot resume from a snapshot; save the snapshot in the store")
@@ -35,13 +32,14 @@ type call struct {
 	expecting bool
 	observer  func(Trace)
 
+	origin     stepper.Origin
 	driver     drive.Driver
 	generation int64
 	accepted   bool
 }
 
 func (r *runner) call(ctx context.Context, runID string, input value.Value, options []RunOption) (Progress, error) {
-	c := &call{runner: r, id: runID, input: input}
+	c := &call{runner: r, id: runID, input: input, origin: stepper.Origin{Workflow: r.Name(), RunID: runID}}
 	for _, option := range options {
 		option(c)
 	}
@@ -94,7 +92,7 @@ func (r *runner) release(runID string) {
 	delete(r.busy, runID)
 }
 
-func (c *call) key() Key { return Key{c.Name(), c.id} }
+func (c *call) key() Key { return Key{c.origin.Workflow, c.id} }
 
 // Open implements [drive.Host].
 func (c *call) Open(ctx context.Context) (stepper.Run, error) {
@@ -155,7 +153,7 @@ func (c *call) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 }
 
 // Commit implements [drive.Host].
-func (c *call) Commit(ctx context.Context, run stepper.Run) error {
+func (c *call) Commit(ctx context.Context, run stepper.Run, _ error) error {
 	if c.store != nil {
 		switch saved, err := c.store.Save(ctx, c.key(), run.Export(c.generation+1), c.generation); {
 		case err != nil:
@@ -184,5 +182,5 @@ func (c *call) trace(record stepper.Record) {
 
 // Perform implements [drive.Host].
 func (c *call) Perform(ctx context.Context, call stepper.Call) (value.Value, error) {
-	return c.program.Perform(ctx, call.Task.Index, call.Input, call.With)
+	return drive.Perform(ctx, &c.program, &c.origin, call, nil)
 }

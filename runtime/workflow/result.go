@@ -10,9 +10,11 @@ type Status = stepper.Status
 
 // The statuses.
 const (
-	Running = stepper.Running // only beside an error
-	Waiting = stepper.Waiting
-	Done    = stepper.Done
+	Running  = stepper.Running // from [Workflow.Run], only beside an error
+	Waiting  = stepper.Waiting
+	Done     = stepper.Done
+	Failed   = stepper.Failed
+	Canceled = stepper.Canceled // only on a [Host]
 )
 
 // Result is the outcome of a call.

@@ -34,9 +34,10 @@ func Dynamic(v value.Value) (value.Value, error) { return v, nil }
 
 // runner is the part of a Workflow that does not depend on its types.
 type runner struct {
-	program stepper.Program
+	program stepper.Deployment
 	store   Store
 	nested  graph.Nested
+	rules   []rule
 	err     error // a mistake in the options
 
 	mu   sync.Mutex
@@ -67,7 +68,9 @@ func (r *runner) bind(definition stepper.Definition, perform graph.Performer, op
 	for _, option := range options {
 		option(r)
 	}
-	r.program, r.err = definition.Bind(perform, r.nested)
+	if r.program.Program, r.err = definition.Bind(perform, r.nested); r.err == nil {
+		r.err = r.applyRules()
+	}
 }
 
 // Name returns the name under which runs are stored.
@@ -81,7 +84,7 @@ func (r *runner) Revision() string { return r.program.Info().Revision }
 func (r *runner) TaskVersions() map[string]string { return maps.Clone(r.program.Info().TaskVersions) }
 
 // Program returns the workflow as a driver sees it, or the mistake in its options.
-func (r *runner) Program() (stepper.Program, error) { return r.program, r.err }
+func (r *runner) Program() (*stepper.Deployment, error) { return &r.program, r.err }
 
 // Run starts the run with this id, or resumes it if it exists with the same input,
 // and goes on until it is done or waits.

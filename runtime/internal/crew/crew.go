@@ -66,6 +66,9 @@ func (c *Crew[Job]) Run(ctx context.Context, work Work[Job]) {
 	<-c.done
 }
 
+// Alone reports, after [Crew.Run], that it started no goroutine, so that nothing still uses the crew.
+func (c *Crew[Job]) Alone() bool { return c.done == nil }
+
 // Locked calls f under the crew's lock, unless the crew has finished, and runs the jobs that f starts.
 func (c *Crew[Job]) Locked(f func()) {
 	c.mu.Lock()

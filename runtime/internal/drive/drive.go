@@ -18,11 +18,11 @@ import (
 type Host interface {
 	// Open starts or loads the run.
 	Open(ctx context.Context) (stepper.Run, error)
-	// Feed may give a timer or an event to a run that has no task under way, and says whether it did.
-	// It must not block.
+	// Feed may give the run a timer or an event, and says whether it did. It must not block.
+	// A host that wants a commit in any case marks the plan as changed.
 	Feed(ctx context.Context, run stepper.Run) (bool, error)
-	// Commit stores the run.
-	Commit(ctx context.Context, run stepper.Run) error
+	// Commit stores the run. If failure is not nil, the drive ends with it afterwards.
+	Commit(ctx context.Context, run stepper.Run, failure error) error
 	// Report tells of what has been committed. It must not block.
 	Report(records []stepper.Record)
 	// Perform calls a task.
@@ -33,6 +33,9 @@ type Host interface {
 type Settings struct {
 	Stored  bool // Open and Commit may block
 	Tracing bool
+	// Clock, if set, makes the host a live one. It has claimed the run before Open, its time passes
+	// while tasks run, and it commits every failure.
+	Clock func() float64
 }
 
 // Driver drives one run, once.
@@ -45,6 +48,8 @@ type Driver struct {
 
 	claimed bool // this driver has committed, and so fenced off any other
 	storing bool // an Open or Commit has the run, and outcomes have to wait
+	poked   bool // the host had news meanwhile
+	drained bool // no more calls are started
 	waiting []outcome
 	running map[stepper.CallID]context.CancelCauseFunc // the calls that can be canceled
 	calls   int                                        // all that are under way
@@ -57,6 +62,8 @@ type job struct {
 	ctx   context.Context
 	call  stepper.Call
 	began time.Time
+
+	failure error // for a commit
 }
 
 type jobKind uint8
@@ -77,7 +84,7 @@ type outcome struct {
 // Drive returns when the run is done, waits or fails, or at once when ctx ends. The run that it
 // returns is as it was last committed, or nil if that is not known.
 func (d *Driver) Drive(ctx context.Context, host Host, settings Settings) (stepper.Run, error) {
-	d.ctx, d.host, d.Settings = ctx, host, settings
+	d.ctx, d.host, d.Settings, d.claimed = ctx, host, settings, settings.Clock != nil
 	d.crew.Run(ctx, d)
 	for _, cancel := range d.running {
 		cancel(d.err)
@@ -86,6 +93,33 @@ func (d *Driver) Drive(ctx context.Context, host Host, settings Settings) (stepp
 		return nil, d.err
 	}
 	return d.run, d.err
+}
+
+// Poke makes the driver ask its host for timers and events again. Any goroutine may call it,
+// at any time, but not from Feed or Report.
+func (d *Driver) Poke() {
+	d.crew.Locked(func() {
+		if d.storing || d.run == nil {
+			d.poked = true
+			return
+		}
+		d.tick()
+		d.advance()
+	})
+}
+
+// Drain lets the calls that are under way finish and be committed, and starts no others.
+// It may be called like [Driver.Poke].
+func (d *Driver) Drain() { d.crew.Locked(func() { d.drained = true }) }
+
+// tick moves a live run's clock. That alone is not worth a commit.
+func (d *Driver) tick() {
+	if d.Clock != nil {
+		plan := d.run.Plan()
+		changed := plan.Changed
+		d.err = d.run.SetTime(max(d.Clock(), d.run.Position().Time))
+		plan.Changed = changed
+	}
 }
 
 // Begin implements [crew.Work].
@@ -107,10 +141,10 @@ func (d *Driver) Abort() {
 func (d *Driver) store(kind jobKind) {
 	d.storing = true
 	if d.Stored {
-		d.crew.Start(job{kind: kind})
+		d.crew.Start(job{kind: kind, failure: d.err})
 		return
 	}
-	_, err := d.Do(job{kind: kind})
+	_, err := d.Do(job{kind: kind, failure: d.err})
 	d.stored(kind, err)
 }
 
@@ -120,7 +154,7 @@ func (d *Driver) Do(j job) (_ value.Value, err error) {
 	case openJob:
 		d.run, err = d.host.Open(d.ctx)
 	case commitJob:
-		err = d.host.Commit(d.ctx, d.run)
+		err = d.host.Commit(d.ctx, d.run, j.failure)
 	case taskJob:
 		if err = j.ctx.Err(); err == nil {
 			return d.host.Perform(j.ctx, j.call)
@@ -151,6 +185,7 @@ func (d *Driver) Settle(j job, result value.Value, err error) {
 		d.waiting = append(d.waiting, settled)
 		return
 	}
+	d.tick()
 	d.run.Settle(settled.call, settled.result, settled.err, settled.took)
 	d.advance()
 }
@@ -178,6 +213,7 @@ func (d *Driver) stored(kind jobKind, err error) {
 		d.crew.Finish()
 	case kind == openJob:
 		d.run.Plan().Tracing = d.Tracing
+		d.tick()
 		d.advance()
 	default:
 		d.claimed = true
@@ -188,8 +224,9 @@ func (d *Driver) stored(kind jobKind, err error) {
 // advance takes the run as far as it goes, and commits that.
 func (d *Driver) advance() {
 	plan := d.run.Plan()
+	d.poked = false
 	for fed := true; fed && d.err == nil; {
-		if d.err = d.run.Advance(d.ctx); d.err != nil || d.run.Position().Status == stepper.Running {
+		if d.err = d.run.Advance(d.ctx); d.err != nil {
 			break
 		}
 		if fed, d.err = d.host.Feed(d.ctx, d.run); fed && d.ctx.Err() != nil {
@@ -200,7 +237,7 @@ func (d *Driver) advance() {
 	case d.ctx.Err() != nil:
 		d.unsure = d.Stored
 		d.Abort()
-	case plan.Changed || !d.claimed && len(plan.Calls) > 0:
+	case plan.Changed, !d.claimed && len(plan.Calls) > 0, d.err != nil && d.Clock != nil:
 		d.store(commitJob)
 	default:
 		d.carryOut()
@@ -222,12 +259,13 @@ func (d *Driver) carryOut() {
 			d.calls--
 		}
 	}
-	for i := range plan.Calls {
+	for i := 0; i < len(plan.Calls) && !d.drained; i++ {
 		d.start(&plan.Calls[i])
 	}
 	plan.Reset()
 	switch {
-	case len(d.waiting) > 0:
+	case len(d.waiting) > 0, d.poked && (d.calls > 0 || !d.drained):
+		d.tick()
 		for _, settled := range d.waiting {
 			d.run.Settle(settled.call, settled.result, settled.err, settled.took)
 		}

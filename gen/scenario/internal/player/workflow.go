@@ -12,7 +12,7 @@ import (
 // GeneratedWorkflow is a workflow with dynamic values.
 type GeneratedWorkflow interface {
 	Run(context.Context, string, value.Value, ...workflow.RunOption) (workflow.Result[value.Value], error)
-	Program() (stepper.Program, error)
+	Program() (*stepper.Deployment, error)
 	Name() string
 }
 

@@ -1,0 +1,63 @@
+package drive
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jarengen/jarengen/runtime/internal/crew"
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// Pauser waits out the delay after a failed attempt. Its error ends the attempts.
+type Pauser interface {
+	Pause(ctx context.Context, failed stepper.Attempt, cause error, delay time.Duration) error
+}
+
+// Perform calls a task under its policy. Without a pauser it sleeps between attempts.
+func Perform(ctx context.Context, program *stepper.Deployment, origin *stepper.Origin, call stepper.Call, pauser Pauser) (value.Value, error) {
+	attempt := stepper.Attempt{Origin: origin, Place: call.Place, Number: 1}
+	policy := program.Policy(call.Task.Index)
+	if policy == (stepper.Policy{}) {
+		return program.Perform(stepper.WithAttempt(ctx, attempt), call.Task.Index, call.Input, call.With)
+	}
+	task, input, with := call.Task.Index, call.Input, call.With
+	for ; ; attempt.Number++ {
+		result, err := within(stepper.WithAttempt(ctx, attempt), policy.Timeout, func(ctx context.Context) (value.Value, error) {
+			return program.Perform(ctx, task, input, with)
+		})
+		if err == nil || attempt.Number >= policy.Retry.Attempts || !stepper.Retryable(err) || ctx.Err() != nil {
+			return result, err
+		}
+		delay := policy.Retry.Backoff(attempt.Number, rand.Float64())
+		if pauser != nil {
+			err = pauser.Pause(ctx, attempt, err, delay)
+		} else {
+			err = Sleep(ctx, delay)
+		}
+		if err != nil {
+			return value.Value{}, err
+		}
+	}
+}
+
+func within(ctx context.Context, timeout time.Duration, task func(context.Context) (value.Value, error)) (value.Value, error) {
+	if timeout == 0 {
+		return crew.Catch(ctx, task)
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no result after %v: %w", timeout, context.DeadlineExceeded))
+	defer cancel()
+	return crew.Await(ctx, task)
+}
+
+// Sleep returns after the delay, or with the context's error.
+func Sleep(ctx context.Context, delay time.Duration) error {
+	select {
+	case <-time.After(delay):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,142 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+const (
+	runHead    = `id, workflow, name, incarnation, revision, input_hash, owner, created, received, generation, base, handled, state, visit, deadline, updated, status, coalesce(due, 9223372036854775807), due IS NULL`
+	runColumns = runHead + `, outcome`
+	byKey      = ` FROM jarengen_runs WHERE workflow = $1 AND name = $2`
+)
+
+func runFields(r *store.Run) []any {
+	return []any{
+		&r.ID, &r.Workflow, &r.RunID, &r.Incarnation, &r.Revision, &r.InputHash, &r.Owner, &r.Created, &r.Received,
+		&r.Generation, &r.Base, &r.Handled, &r.State, &r.Visit, &r.Deadline, &r.Updated, (*string)(&r.Status), &r.Due, &r.Ended, &r.Outcome,
+	}
+}
+
+// due is NULL for a run that has ended, which keeps it out of the scheduler's index.
+func due(standing *store.Standing) any {
+	if standing.Ended {
+		return nil
+	}
+	return standing.Due
+}
+
+// withRun runs statements, and then returns the run with this key.
+func withRun(ctx context.Context, do func(context.Context, []Statement) error, key workflow.Key, statements ...Statement) (store.Run, error) {
+	var runs []store.Run
+	get := into(&runs, runFields, exec(`SELECT `+runColumns+byKey, key.Workflow, key.RunID))
+	if err := do(ctx, append(statements, get)); err != nil {
+		return store.Run{}, err
+	}
+	if len(runs) == 0 {
+		return store.Run{}, workflow.ErrUnknownRun
+	}
+	return runs[0], nil
+}
+
+func (s *Store) notifying(key workflow.Key, statements ...Statement) []Statement {
+	if s.notify == "" {
+		return statements
+	}
+	return append(statements, exec(s.notify, key.Workflow, key.RunID))
+}
+
+// Create implements [store.Store].
+func (s *Store) Create(ctx context.Context, run store.Run, first store.Entry) (store.Run, error) {
+	statements := []Statement{
+		exec(`INSERT INTO jarengen_runs (workflow, name, incarnation, revision, input_hash, owner, created, received,
+				generation, base, handled, state, visit, deadline, updated, status, due, outcome)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $9, 0, $10, $11, $12, $13, $14, $15, $16) ON CONFLICT DO NOTHING`,
+			run.Workflow, run.RunID, run.Incarnation, run.Revision, run.InputHash, run.Owner, run.Created,
+			run.Generation, run.Base, run.State, run.Visit, run.Deadline, run.Updated, string(run.Status), due(&run.Standing), run.Outcome),
+		exec(`INSERT INTO jarengen_journal SELECT id, $4, $5, $6`+byKey+` AND incarnation = $3 ON CONFLICT DO NOTHING`,
+			run.Workflow, run.RunID, run.Incarnation, first.Generation, first.Edits, first.History),
+	}
+	if run.Owner == "" {
+		statements = s.notifying(run.Key, statements...)
+	}
+	return withRun(ctx, s.db.Write, run.Key, statements...)
+}
+
+// Get implements [store.Store].
+func (s *Store) Get(ctx context.Context, key workflow.Key) (store.Run, error) {
+	return withRun(ctx, s.db.Read, key)
+}
+
+// List implements [store.Store].
+func (s *Store) List(ctx context.Context, filter store.Filter) ([]store.Run, error) {
+	if filter.Before == 0 {
+		filter.Before = store.Never
+	}
+	conditions, args := `id < $1`, []any{filter.Before, filter.Limit}
+	for _, equal := range [...]struct{ column, value string }{
+		{"workflow", filter.Workflow}, {"revision", filter.Revision}, {"status", string(filter.Status)}, {"state", filter.State},
+	} {
+		if equal.value != "" {
+			args = append(args, equal.value)
+			conditions += fmt.Sprintf(` AND %s = $%d`, equal.column, len(args))
+		}
+	}
+	return readAll(ctx, s.db, runFields, `SELECT `+runHead+`, CASE status WHEN 'done' THEN '' ELSE outcome END
+		FROM jarengen_runs WHERE `+conditions+` ORDER BY id DESC LIMIT $2`, args...)
+}
+
+// Journal implements [store.Store].
+func (s *Store) Journal(ctx context.Context, run, from, to int64) ([]store.Entry, error) {
+	return readAll(ctx, s.db, func(e *store.Entry) []any { return []any{&e.Generation, &e.Edits, &e.History} },
+		`SELECT generation, edits, history FROM jarengen_journal WHERE run = $1 AND generation BETWEEN $2 AND $3 ORDER BY generation`,
+		run, from, to)
+}
+
+// Intervene implements [store.Store].
+func (s *Store) Intervene(ctx context.Context, in store.Intervention) (store.Run, error) {
+	const set = `UPDATE jarengen_runs SET owner = $3, generation = generation + 1, outcome = '',
+		updated = CASE WHEN updated > $4 THEN updated ELSE $4 END, `
+	const where = ` WHERE workflow = $1 AND name = $2 AND owner <> $3 AND due IS NOT NULL`
+	update := set + `status = 'canceled', due = NULL, deadline = 0` + where
+	if in.Status == workflow.Running {
+		update = set + `status = 'running', due = $4` + where + ` AND status = 'failed'`
+	}
+	return withRun(ctx, s.db.Write, in.Key, s.notifying(in.Key,
+		exec(update, in.Workflow, in.RunID, in.Owner, in.Now),
+		exec(`INSERT INTO jarengen_journal SELECT id, generation, '', $4`+byKey+` AND owner = $3 ON CONFLICT DO NOTHING`,
+			in.Workflow, in.RunID, in.Owner, in.History),
+	)...)
+}
+
+// Prune implements [store.Store]. It deletes in small transactions, so that runs go on meanwhile.
+func (s *Store) Prune(ctx context.Context, before int64) (int, error) {
+	pruned := 0
+	for _, status := range []workflow.Status{workflow.Done, workflow.Canceled, workflow.Failed} {
+		for after := int64(0); ; {
+			ids, err := readAll(ctx, s.db, scalar[int64], `SELECT id FROM jarengen_runs
+				WHERE status = $1 AND id > $2 AND due IS NULL AND updated < $3 ORDER BY id LIMIT 100`, string(status), after, before)
+			if err != nil {
+				return pruned, err
+			}
+			if len(ids) == 0 {
+				break
+			}
+			var statements []Statement
+			for _, id := range ids {
+				statements = append(statements,
+					exec(`DELETE FROM jarengen_runs WHERE id = $1`, id),
+					exec(`DELETE FROM jarengen_journal WHERE run = $1`, id),
+					exec(`DELETE FROM jarengen_events WHERE run = $1`, id))
+			}
+			if err := s.db.Write(ctx, statements); err != nil {
+				return pruned, err
+			}
+			pruned, after = pruned+len(ids), ids[len(ids)-1]
+		}
+	}
+	return pruned, nil
+}

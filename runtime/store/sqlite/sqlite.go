@@ -1,0 +1,79 @@
+// Package sqlite keeps runs in one SQLite file, for the engine and for [workflow.WithStore].
+// It needs no set-up and no cgo. Several processes on one machine may share the file.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/store/internal/sqlstore"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+var dialect = sqlstore.Dialect{
+	Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Integer: "INTEGER", Table: "STRICT",
+	Exclusive: "SELECT 1", // every write has the file to itself
+}
+
+// Store is a [store.Store] and a [workflow.Store].
+type Store struct {
+	*sqlstore.Store
+	group *sqlstore.Group
+	db    *database
+}
+
+var (
+	_ store.Store    = (*Store)(nil)
+	_ workflow.Store = (*Store)(nil)
+)
+
+// Open opens the database at path, and creates it, readable by its owner only, if there is none.
+func Open(path string) (*Store, error) {
+	s, err := open(path)
+	if err != nil {
+		return nil, fmt.Errorf("opening the SQLite store %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func open(path string) (*Store, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// Closing a file that exists would drop the locks that this process holds on it.
+	switch file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); {
+	case err == nil:
+		_ = file.Close() // nothing was written
+	case !errors.Is(err, fs.ErrExist):
+		return nil, err
+	}
+	pool, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
+	if err != nil {
+		return nil, err
+	}
+	db := newDatabase(pool, runtime.GOMAXPROCS(0))
+	group := sqlstore.NewGroup(db, db.Write)
+	s := &Store{sqlstore.New(group, dialect), group, db}
+	if err := s.Migrate(context.Background(), db.script); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// Watch implements [store.Store]. The engine learns of another process's writes when it polls.
+func (*Store) Watch(context.Context, func(int64)) error { return nil }
+
+// Close closes the file. Shut the engine down first.
+func (s *Store) Close() error {
+	s.group.Close()
+	return s.db.close()
+}
