@@ -54,6 +54,7 @@ func (r *Run) Share(pointer string, mode Template, node *Node) (Items, error) {
 				continue
 			}
 			children, budget = node.Value.AppendChildren(make([]value.Value, 0, n))[:i], r.Budget(0)
+			r.holdings.total += CellSize * int64(n)
 		}
 		if isObject {
 			count = 1 // an absent value leaves the member out

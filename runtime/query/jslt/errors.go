@@ -5,6 +5,7 @@
 package jslt
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -25,9 +26,7 @@ func inRule(pointer string, node *Node, err error) error {
 	if !ok || !strings.HasPrefix(string(cause.Code), "JQ") {
 		return err
 	}
-	failure := fault.Wrap(err, RuleFailed, cause.Pointer, "the rule %s failed on %s", pointer, node.describe())
-	if failure.Pointer == "" {
-		failure.Pointer = pointer
-	}
-	return failure
+	unplaced := *cause // or the message would end with the pointer twice
+	unplaced.Pointer = ""
+	return fault.Wrap(&unplaced, RuleFailed, cmp.Or(cause.Pointer, pointer), "the rule %s failed on %s", pointer, node.describe())
 }

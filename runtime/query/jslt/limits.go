@@ -11,8 +11,11 @@ const (
 	MaxHeld  = 2 * query.MaxSize // the bytes that they hold together while they wait for an inner one
 )
 
-// CellSize is the room that an item takes in a collection.
-const CellSize = 16
+// The room that is counted for an item of a collection, and for a [Node].
+const (
+	CellSize = 16
+	NodeSize = 64
+)
 
 // holdings estimates what the open dispatches keep alive. Without it, each of [MaxDepth] levels
 // could hold a value of the largest size.

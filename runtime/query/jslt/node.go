@@ -60,18 +60,23 @@ func (n *Node) Index(i int) *Node {
 // Containers yields n and the arrays and objects in it, each before those inside it, if they have children.
 func (n *Node) Containers() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		for pending := []*Node{n}; len(pending) > 0; {
-			next := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; !yield(next) {
-				return
-			}
-			for i := next.Value.Len() - 1; i >= 0; i-- {
-				if next.Value.Child(i).Len() > 0 {
-					pending = append(pending, next.Child(i))
-				}
+		for next := n; next != nil && yield(next); {
+			from := next
+			for next = from.containerFrom(0); next == nil && from != n; from = from.Parent {
+				next = from.Parent.containerFrom(from.position + 1)
 			}
 		}
 	}
+}
+
+// containerFrom returns the first child from that position on that has children itself, or nil.
+func (n *Node) containerFrom(position int) *Node {
+	for i := position; i < n.Value.Len(); i++ {
+		if n.Value.Child(i).Len() > 0 {
+			return n.Child(i)
+		}
+	}
+	return nil
 }
 
 func (n *Node) isMember() bool { return n.Parent.Value.Kind() == value.KindObject }

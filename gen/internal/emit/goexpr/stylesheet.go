@@ -64,9 +64,9 @@ func rootNode() *code { return primary("%s.Root", theRun) }
 
 func (s *sheet) mode(mode *expr.Mode) *code {
 	about := fmt.Sprintf("dispatches a value in the mode %q of the stylesheet at %s", mode.Name, s.Pointer)
-	hint := "Mode"
-	if mode.Name != "" {
-		hint += names.Part(mode.Name)
+	hint := "Mode" + names.Part(mode.Name)
+	if mode.Name == "" {
+		hint, about = "Mode", "dispatches a value in the unnamed mode of the stylesheet at "+s.Pointer
 	}
 	return s.function(mode, hint, about, templateResults(), func() []jen.Code { return s.dispatch(mode) })
 }

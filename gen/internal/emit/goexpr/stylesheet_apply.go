@@ -99,8 +99,12 @@ func (b *builder) ifFound(node *code, take func(node *code)) {
 func (b *builder) childNodes(node *code, selectors []expr.Selector, w weight, take func(node *code)) {
 	if len(selectors) > 1 {
 		children, child := b.declare("children", primary("[]*%s", jsltName("Node"))), newLocal("child")
+		budget := b.define("budget", b.rule.newBudget())
 		for i := range selectors {
-			b.childNodes(node, selectors[i:i+1], w, func(child *code) { b.appendTo(children, child) })
+			b.childNodes(node, selectors[i:i+1], w, func(child *code) {
+				b.check(budget.method("Take", jsltName("NodeSize")))
+				b.appendTo(children, child)
+			})
 		}
 		b.loop(dataLoop, []*code{newLocal("_"), child}, primary("range %s", children), func() { take(child) })
 		return
