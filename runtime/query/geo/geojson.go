@@ -73,11 +73,14 @@ func positions(v value.Value) iter.Seq[position] {
 }
 
 func walkPositions(v value.Value, yield func(position) bool) bool {
-	if v.Kind() == value.KindObject {
-		return walkPositions(v.Member(contentName(v)), yield)
-	}
 	if p, ok := positionOf(v); ok {
 		return yield(p)
+	}
+	if v.Kind() == value.KindObject {
+		kind := typeOf(v)
+		if v = v.Member(contentName(kind)); kind != featureCollection && kind != geometryCollection {
+			return walkPositions(v, yield)
+		}
 	}
 	for _, item := range v.Items() {
 		if !walkPositions(item, yield) {
@@ -87,9 +90,9 @@ func walkPositions(v value.Value, yield func(position) bool) bool {
 	return true
 }
 
-// contentName names the member of an object that leads to its positions.
-func contentName(v value.Value) string {
-	switch typeOf(v) {
+// contentName names the member that leads to the positions of an object of some type.
+func contentName(kind string) string {
+	switch kind {
 	case feature:
 		return "geometry"
 	case featureCollection:
@@ -113,8 +116,8 @@ func unwrap(v value.Value) value.Value {
 // eachPart visits the coordinates of each geometry of the single type in v, and of each part of one of the multi type.
 func eachPart(v value.Value, single, multi string, visit func(coordinates value.Value)) {
 	inner := unwrap(v)
-	content := inner.Member(contentName(inner))
-	switch kind := typeOf(inner); {
+	kind := typeOf(inner)
+	switch content := inner.Member(contentName(kind)); {
 	case kind == single:
 		visit(content)
 	case kind == multi:

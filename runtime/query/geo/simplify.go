@@ -1,8 +1,6 @@
 package geo
 
 import (
-	"math"
-
 	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -28,9 +26,9 @@ func Simplify(v value.Value, tolerance float64) (value.Value, error) {
 type simplifier float64
 
 func (s simplifier) geography(v value.Value) value.Value {
-	name := contentName(v)
-	content := v.Member(name)
-	switch kind := typeOf(v); kind {
+	kind := typeOf(v)
+	content := v.Member(contentName(kind))
+	switch kind {
 	case feature:
 		content = s.geography(content)
 	case featureCollection, geometryCollection:
@@ -42,7 +40,7 @@ func (s simplifier) geography(v value.Value) value.Value {
 	default:
 		return v
 	}
-	return v.With(name, content)
+	return v.With(contentName(kind), content)
 }
 
 func mapItems(array value.Value, change func(value.Value) value.Value) value.Value {
@@ -70,12 +68,13 @@ func (s simplifier) lines(v value.Value, depth, least int) value.Value {
 	return v
 }
 
+// douglasPeucker leaves a line as it is if it holds anything but positions.
 func (s simplifier) douglasPeucker(line value.Value) value.Value {
 	at := make([]position, line.Len())
 	for i, item := range line.Items() {
 		var ok bool
 		if at[i], ok = positionOf(item); !ok {
-			at[i] = position{math.NaN(), math.NaN()}
+			return line
 		}
 	}
 	var kept value.ArrayBuilder

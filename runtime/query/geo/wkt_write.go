@@ -29,7 +29,7 @@ func (w *writer) geography(v value.Value) bool {
 	}
 	var located value.ArrayBuilder
 	for _, member := range v.Member("features").Items() {
-		if _, ok := positionOf(member); ok || unwrap(member).Kind() == value.KindObject {
+		if _, ok := positionOf(member); ok || unwrap(member).Member("type").Kind() == value.KindString {
 			located.Add(member)
 		}
 	}
@@ -37,7 +37,8 @@ func (w *writer) geography(v value.Value) bool {
 }
 
 func (w *writer) geometry(v value.Value) bool {
-	kind, content := typeOf(v), v.Member(contentName(v))
+	kind := typeOf(v)
+	content := v.Member(contentName(kind))
 	if kind == geometryCollection {
 		return w.tagged(kind, content, func(members value.Value) bool { return w.list(members, w.geometry) })
 	}

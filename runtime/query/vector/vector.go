@@ -40,7 +40,7 @@ func largest(place string, vector value.Value) (float64, error) {
 	for i, item := range vector.Items() {
 		n, ok := item.Float()
 		if !ok {
-			return 0, query.BadArgument(place, "expected an array of numbers, got %s at index %d", item.Kind(), i)
+			return 0, query.BadArgument(place, "expected a number as element %d, got %s", i, item.Kind())
 		}
 		greatest = max(greatest, math.Abs(n))
 	}
