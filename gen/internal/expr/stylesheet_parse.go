@@ -80,10 +80,11 @@ func (r *sheetReader) is(code string, node doc.Node, what string, kind value.Kin
 	return false
 }
 
-// optional is like is for a member that may be missing. It reports whether the member can be read.
-func (r *sheetReader) optional(code string, object doc.Node, name string, kind value.Kind) bool {
-	member := object.Member(name)
-	return member.Exists() && r.is(code, member, `"`+name+`"`, kind)
+// optional is like is for a member that may be missing.
+func (r *sheetReader) optional(code string, object doc.Node, name string, kind value.Kind) {
+	if member := object.Member(name); member.Exists() {
+		r.is(code, member, `"`+name+`"`, kind)
+	}
 }
 
 // only refuses the members of other names, and reports whether there are none.

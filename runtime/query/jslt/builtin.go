@@ -38,7 +38,7 @@ func (r *Run) Share(pointer string, mode Template, node *Node) (Items, error) {
 		children []value.Value // nil until one changes
 		budget   Budget
 	)
-	isObject, child := node.Value.Kind() == value.KindObject, new(Node)
+	isObject, child := node.Value.Kind() == value.KindObject, r.scratchNode()
 	for i := range n {
 		*child = node.child(i)
 		items, err := r.Apply(mode, child)
@@ -72,4 +72,11 @@ func (r *Run) Share(pointer string, mode Template, node *Node) (Items, error) {
 	}
 	rebuilt := node.Value.WithChildren(children)
 	return One(rebuilt), query.At(pointer, query.Check(rebuilt))
+}
+
+func (r *Run) scratchNode() *Node {
+	for len(r.scratch) <= r.depth {
+		r.scratch = append(r.scratch, new(Node))
+	}
+	return r.scratch[r.depth]
 }

@@ -33,10 +33,11 @@ func (s Items) At(i int) value.Value {
 	return value.Value{}
 }
 
+// size estimates the memory that the items take.
 func (s Items) size() int64 {
-	size := s.one.Size()
+	size := s.one.Size() + CellSize*int64(s.one.Len())
 	for _, item := range s.many {
-		size += CellSize + item.Size()
+		size += item.Size() + CellSize*int64(1+item.Len())
 	}
 	return size
 }

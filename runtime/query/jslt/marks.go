@@ -1,5 +1,7 @@
 package jslt
 
+import "slices"
+
 // A mark is a number for the beginning of one or more patterns, such as `$.rows[*]` of
 // `$.rows[*].price`, and the nodes that it selects have it. A node's marks follow from its
 // parent's, so matching never searches the input.
@@ -47,14 +49,16 @@ func (r *Run) match(node *Node) error {
 	if node.matched || !node.located || r.matcher == nil {
 		return nil
 	}
-	pending := append(r.unmatched[:0], node)
-	for above := node.Parent; !above.matched; above = above.Parent {
-		pending = append(pending, above)
+	node.matched = true
+	if node.Parent.matched {
+		return r.matcher(r, node)
 	}
-	r.unmatched = pending
-	for i := len(pending) - 1; i >= 0; i-- {
-		pending[i].matched = true
-		if err := r.matcher(r, pending[i]); err != nil {
+	pending := []*Node{node}
+	for above := node.Parent; !above.matched; above = above.Parent {
+		pending, above.matched = append(pending, above), true
+	}
+	for _, next := range slices.Backward(pending) {
+		if err := r.matcher(r, next); err != nil {
 			return err
 		}
 	}

@@ -16,11 +16,10 @@ type Run struct {
 	Context context.Context
 	Root    *Node
 
-	matcher   Matcher
-	unmatched []*Node // room for match
-	pace      query.Pace
-	depth     int // of the dispatch at hand; the root's is 0
-	holdings  holdings
+	matcher  Matcher
+	scratch  []*Node // by depth, the node that the built-in rule uses for one child after another
+	depth    int     // of the dispatch at hand; the root's is 0
+	holdings holdings
 }
 
 // Transform dispatches input in a mode. It returns an absent value for no item, and an array for several.
@@ -37,8 +36,8 @@ func Transform(ctx context.Context, input value.Value, mode Template, matcher Ma
 
 // Apply dispatches a node in a mode.
 func (r *Run) Apply(mode Template, node *Node) (Items, error) {
-	if err := r.pace.Step(r.Context); err != nil {
-		return Items{}, err
+	if r.Context.Err() != nil { // every time, since one rule may take long
+		return Items{}, fault.Wrap(context.Cause(r.Context), fault.Canceled, "", "the stylesheet was interrupted")
 	}
 	if err := r.match(node); err != nil {
 		return Items{}, err

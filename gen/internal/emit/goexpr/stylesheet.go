@@ -52,7 +52,7 @@ func templateResults() jen.Code { return jen.Params(jen.Qual(jsltPackage, "Items
 func (s *sheet) begin(root *code, results ...jen.Code) *builder {
 	b := New(s.compiler.file, s.compiler.conv).begin(Binding{}, Env{
 		Context: jen.Id("run").Dot("Context"),
-		Fail:    func(err jen.Code) jen.Code { return jen.Return(append(results[:len(results):len(results)], err)...) },
+		Fail:    func(err jen.Code) jen.Code { return jen.Return(jen.List(results...), err) },
 	})
 	b.root = nodeValue(root)
 	return b

@@ -14,18 +14,21 @@ func (r *applyingRule) newBudget() *code {
 	return theRun.method("Budget", integer(r.places-1))
 }
 
-// hold counts a sequence that the rule at hand keeps, if it has an `$apply`.
-func (b *builder) hold(s sequence) {
+// hold counts a sequence that the rule at hand keeps, if it has an `$apply`, and returns the sequence.
+// An item that is not in a variable yet takes no room.
+func (b *builder) hold(s sequence) sequence {
 	take := func(size *code) { b.check(b.rule.newBudget().method("Take", size)) }
 	switch it := s.item; {
 	case b.rule == nil:
 	case s.list != nil:
 		take(primary("%s * int64(%s)", jsltName("CellSize"), length(s.list.code)))
-	case it.built && it.form == asText:
+	case !it.built || it.code == nil || !it.code.cheap():
+	case it.form == asText:
 		b.onlyIf(it.when, func() { take(primary("int64(%s)", length(it.code))) })
-	case it.built && it.form == asValue:
+	case it.form == asValue:
 		b.onlyIf(it.when, func() { take(it.code.method("Size")) })
 	}
+	return s
 }
 
 func (b *builder) applyRules(e *expr.Apply, out sink) {
