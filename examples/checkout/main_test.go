@@ -1,13 +1,26 @@
 package main
 
+import (
+	"context"
+	"log"
+	"os"
+	"path/filepath"
+)
+
 func Example() {
-	main()
+	dir, err := os.MkdirTemp("", "checkout")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	for range 2 {
+		if err := run(context.Background(), filepath.Join(dir, "checkout.db")); err != nil {
+			log.Print(err)
+		}
+	}
 	// Output:
 	// order-1 charged 1800 cents for order 1
-	// order-2 waits at /states/review
+	// order-2 waits for approval; run this program again to give it
+	// order-2 approved
 	// order-2 charged 60000 cents for order 2
-	// order-3 waits at /states/review
-	// order-3 declined order 3: not approved
-	// order-4 waits at /states/review
-	// order-4 declined order 4: JF2006: node 'task' failed: over the card's limit at /states/charge/work
 }

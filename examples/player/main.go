@@ -17,7 +17,7 @@ func main() {
 	// A step is pure: it returns the next snapshot, and lists in out what the host should do.
 	show := func(s PlayerSnapshot, err error) PlayerSnapshot {
 		check(err)
-		fmt.Println(s.Active())
+		fmt.Printf("%v\n", s.Active())
 		check(out.Dispatch(ctx, device{}))
 		return s
 	}

@@ -99,7 +99,7 @@ type Standing struct {
 	Deadline   int64 // of its next timer, or 0
 	Updated    int64 // it never goes back
 
-	// A commit whose Status is running leaves the rest as it is.
+	// A commit whose Status is running leaves these as they are.
 	Status  workflow.Status
 	Due     int64  // when it may be claimed: the end of its lease, its deadline, or [Never]
 	Outcome string // its result or its failure

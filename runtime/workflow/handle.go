@@ -53,6 +53,10 @@ func (h Handle[R]) Wait(ctx context.Context) (R, error) {
 	return h.decode(result)
 }
 
+// Settled returns once the run has nothing to do at present: it waits with every event handled,
+// has failed or has ended.
+func (h Handle[R]) Settled(ctx context.Context) (Info, error) { return h.host.Settled(ctx, h.key) }
+
 // Get says where the run stands.
 func (h Handle[R]) Get(ctx context.Context) (Info, error) { return h.host.Get(ctx, h.key) }
 

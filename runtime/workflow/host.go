@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -15,7 +16,7 @@ var (
 	ErrFinished        = errors.New("the run has finished")
 	ErrFailed          = errors.New("the run failed")
 	ErrCanceled        = errors.New("the run was canceled")
-	ErrLate            = errors.New("the run has left the wait that the event answers")
+	ErrLate            = stepper.ErrLate
 	ErrIgnored         = errors.New("the event was ignored")
 )
 
@@ -28,6 +29,8 @@ type Host interface {
 	Send(ctx context.Context, key Key, message Message) error
 	// Wait returns the result of a run, once it has one.
 	Wait(ctx context.Context, key Key) (value.Value, error)
+	// Settled returns once the run has nothing to do at present: it waits, has failed or has ended.
+	Settled(ctx context.Context, key Key) (Info, error)
 	Get(ctx context.Context, key Key) (Info, error)
 	Cancel(ctx context.Context, key Key) error
 }

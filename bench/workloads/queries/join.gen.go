@@ -84,7 +84,7 @@ func (g joinInput) evaluate(ctx context.Context, node int, r *graph.Frame) (inpu
 			}
 			for at1 := index1.First(keys1.Find(query.Text(o1.Customer))); at1 > 0; at1 = index1.Next(at1) {
 				if err := pace1.Step(ctx); err != nil {
-					return input, with, query.At("/nodes/query/query/$for/o", err)
+					return input, with, query.At("/nodes/query/query", err)
 				}
 				c2 := index1.Item(at1)
 				item1 := joinShapeOrderName.Of(value.Int(o1.ID), value.String(c2.Name))

@@ -55,6 +55,22 @@ func NewChain(tasks ChainTasks, options ...workflow.Option) *ChainWorkflow {
 	return &ChainWorkflow{workflow.New(&chainDefinition, chainDispatcher{tasks}.perform, codec, options...)}
 }
 
+// ChainRun refers to a run of chain.json on an engine.
+type ChainRun struct {
+	workflow.Handle[limit.Order]
+}
+
+// Start begins a run on an engine, unless it exists with the same input.
+func (w *ChainWorkflow) Start(ctx context.Context, host workflow.Host, runID string, input limit.Order) (ChainRun, error) {
+	handle, err := w.Workflow.Start(ctx, host, runID, input)
+	return ChainRun{handle}, err
+}
+
+// Handle refers to the run with this id on an engine.
+func (w *ChainWorkflow) Handle(host workflow.Host, runID string) ChainRun {
+	return ChainRun{w.Workflow.Handle(host, runID)}
+}
+
 const (
 	chainAtDone = iota + 1
 	chainAtStep0

@@ -29,6 +29,9 @@ type Host interface {
 	Perform(ctx context.Context, call stepper.Call) (value.Value, error)
 }
 
+// ErrWithdrawn, from Perform, leaves a call without an outcome for a later driver, and drains this one.
+var ErrWithdrawn = errors.New("the call was withdrawn")
+
 // Settings describe a host.
 type Settings struct {
 	Stored  bool // Open and Commit may block
@@ -177,6 +180,12 @@ func (d *Driver) Settle(j job, result value.Value, err error) {
 		return
 	}
 	d.calls--
+	if err == ErrWithdrawn { //nolint:errorlint // a task's own error may wrap it
+		if d.drained = true; d.calls == 0 && !d.storing {
+			d.crew.Finish()
+		}
+		return
+	}
 	settled := outcome{call: j.call.ID, result: result, err: err}
 	if d.Tracing {
 		settled.took = time.Since(j.began)

@@ -62,6 +62,32 @@ func (w *X9LivesWorkflow) SendCancel(ctx contextpkg.Context, runID string, optio
 	return w.Send(ctx, runID, workflowpkg.Event{Type: X9LivesEventCancel}, options...)
 }
 
+// X9LivesRun refers to a run of 9-lives.json on an engine.
+type X9LivesRun struct {
+	workflowpkg.Handle[valuepkg.Value]
+}
+
+// Start begins a run on an engine, unless it exists with the same input.
+func (w *X9LivesWorkflow) Start(ctx contextpkg.Context, host workflowpkg.Host, runID string, input valuepkg.Value) (X9LivesRun, error) {
+	handle, err := w.Workflow.Start(ctx, host, runID, input)
+	return X9LivesRun{handle}, err
+}
+
+// Handle refers to the run with this id on an engine.
+func (w *X9LivesWorkflow) Handle(host workflowpkg.Host, runID string) X9LivesRun {
+	return X9LivesRun{w.Workflow.Handle(host, runID)}
+}
+
+// SendCancel_x19766ed6 stores the event "Cancel" for the run.
+func (r X9LivesRun) SendCancel_x19766ed6(ctx contextpkg.Context, options ...workflowpkg.SendOption) error {
+	return r.Send(ctx, workflowpkg.Event{Type: X9LivesEventCancel_x19766ed6}, options...)
+}
+
+// SendCancel stores the event "cancel" for the run.
+func (r X9LivesRun) SendCancel(ctx contextpkg.Context, options ...workflowpkg.SendOption) error {
+	return r.Send(ctx, workflowpkg.Event{Type: X9LivesEventCancel}, options...)
+}
+
 const (
 	x9LivesAt9 = iota + 1
 	x9LivesAt10

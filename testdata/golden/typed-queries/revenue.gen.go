@@ -89,14 +89,14 @@ func (g revenueInput) evaluate(ctx context.Context, node int, r *graph.Frame) (i
 			}
 			for at1 := index1.First(keys2.Find(o1.Customer)); at1 > 0; at1 = index1.Next(at1) {
 				if err := pace1.Step(ctx); err != nil {
-					return input, with, query.At("/nodes/byCountry/query/$for/o", err)
+					return input, with, query.At("/nodes/byCountry/query", err)
 				}
 				c2 := index1.Item(at1)
 				country1 := query.Text(c2.Country)
 				group1, fresh1 := keys1.Add(country1)
 				if fresh1 {
 					if err := budget2.Take(int64(len(country1))); err != nil {
-						return input, with, query.At("/nodes/byCountry/query/$for/o", err)
+						return input, with, query.At("/nodes/byCountry/query", err)
 					}
 					countrys1 = append(countrys1, country1)
 					counts1 = append(counts1, 0)
@@ -105,7 +105,7 @@ func (g revenueInput) evaluate(ctx context.Context, node int, r *graph.Frame) (i
 				counts1[group1]++
 				sums1[group1] += o1.Gross
 				if err := budget2.Take(0); err != nil {
-					return input, with, query.At("/nodes/byCountry/query/$for/o", err)
+					return input, with, query.At("/nodes/byCountry/query", err)
 				}
 			}
 		}
@@ -121,6 +121,9 @@ func (g revenueInput) evaluate(ctx context.Context, node int, r *graph.Frame) (i
 			return cmp.Compare(keys3[b], keys3[a])
 		})
 		for _, i4 := range sorted1 {
+			if err := pace1.Step(ctx); err != nil {
+				return input, with, query.At("/nodes/byCountry/query", err)
+			}
 			netprice1, err1 := query.Call("net-price", func() (float64, error) { return new(Taxes).NetPrice(sums1[groups1[i4]], countrys2[i4]) })
 			if err1 != nil {
 				return input, with, query.At("/nodes/byCountry/query/$return/net", err1)

@@ -58,6 +58,28 @@ func (w *CheckoutWorkflow) SendApprove(ctx context.Context, runID string, payloa
 	return w.Send(ctx, runID, workflow.Event{Type: CheckoutEventApprove, Payload: encoded}, options...)
 }
 
+// CheckoutRun refers to a run of checkout.json on an engine.
+type CheckoutRun struct {
+	workflow.Handle[Receipt]
+}
+
+// Start begins a run on an engine, unless it exists with the same input.
+func (w *CheckoutWorkflow) Start(ctx context.Context, host workflow.Host, runID string, input Order) (CheckoutRun, error) {
+	handle, err := w.Workflow.Start(ctx, host, runID, input)
+	return CheckoutRun{handle}, err
+}
+
+// Handle refers to the run with this id on an engine.
+func (w *CheckoutWorkflow) Handle(host workflow.Host, runID string) CheckoutRun {
+	return CheckoutRun{w.Workflow.Handle(host, runID)}
+}
+
+// SendApprove stores the event "approve" for the run.
+func (r CheckoutRun) SendApprove(ctx context.Context, payload Approval, options ...workflow.SendOption) error {
+	encoded := checkoutFromApproval(&payload)
+	return r.Send(ctx, workflow.Event{Type: CheckoutEventApprove, Payload: encoded}, options...)
+}
+
 const (
 	checkoutAtCharge = iota + 1
 	checkoutAtEnd

@@ -54,6 +54,27 @@ func (w *RefundWorkflow) SendApprove(ctx context.Context, runID string, payload 
 	return w.Send(ctx, runID, workflow.Event{Type: RefundEventApprove, Payload: payload}, options...)
 }
 
+// RefundRun refers to a run of refund.json on an engine.
+type RefundRun struct {
+	workflow.Handle[value.Value]
+}
+
+// Start begins a run on an engine, unless it exists with the same input.
+func (w *RefundWorkflow) Start(ctx context.Context, host workflow.Host, runID string, input value.Value) (RefundRun, error) {
+	handle, err := w.Workflow.Start(ctx, host, runID, input)
+	return RefundRun{handle}, err
+}
+
+// Handle refers to the run with this id on an engine.
+func (w *RefundWorkflow) Handle(host workflow.Host, runID string) RefundRun {
+	return RefundRun{w.Workflow.Handle(host, runID)}
+}
+
+// SendApprove stores the event "approve" for the run.
+func (r RefundRun) SendApprove(ctx context.Context, payload value.Value, options ...workflow.SendOption) error {
+	return r.Send(ctx, workflow.Event{Type: RefundEventApprove, Payload: payload}, options...)
+}
+
 const (
 	refundAtEnd = iota + 1
 	refundAtPay

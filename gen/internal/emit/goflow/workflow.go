@@ -106,30 +106,43 @@ func (w *workflowEmitter) takesPayload(event string) bool {
 	})
 }
 
+// sendMethods declares a method for each event: on the workflow, and on the handle of a run.
 func (w *workflowEmitter) sendMethods() {
+	ctx, options := jen.Id("ctx").Add(gofile.ContextType()), jen.Id("options").Op("...")
+	result := jen.Qual(gofile.Workflow, "Result").Types(w.goType(w.types.Result.Go))
 	for _, event := range w.flow.Events {
-		var (
-			body    []jen.Code
-			message fields
-		)
-		message.set("Type", w.eventType(event))
-		result, payload := jen.Qual(gofile.Workflow, "Result").Types(w.goType(w.types.Result.Go)), jen.Null()
-		if t := w.bindings.Events[event]; t != nil {
-			payload = jen.Id("payload").Add(w.goType(t))
-			body = w.encode("encoded", t, jen.Id("payload"), jen.Add(result).Values())
-			message.set("Payload", jen.Id("encoded"))
-		} else if w.takesPayload(event) {
-			payload = jen.Id("payload").Add(gofile.ValueType())
-			message.set("Payload", jen.Id("payload"))
-		}
 		method := "Send" + w.events[event]
+		payload, body, message := w.message(event, jen.Add(result).Values())
 		w.file.Add(gofile.Doc("%s resumes a run with the event %q.", method, event)).
 			Func().Params(jen.Id("w").Op("*").Id(w.workflowName())).Id(method).
-			Params(jen.Id("ctx").Add(gofile.ContextType()), jen.Id("runID").String(), payload,
-				jen.Id("options").Op("...").Qual(gofile.Workflow, "RunOption")).
+			Params(ctx, jen.Id("runID").String(), payload, jen.Add(options).Qual(gofile.Workflow, "RunOption")).
 			Params(result, jen.Error()).
-			Block(append(body, jen.Return(jen.Id("w").Dot("Send").Call(
-				jen.Id("ctx"), jen.Id("runID"), jen.Qual(gofile.Workflow, "Event").Values(message...), jen.Id("options").Op("..."))))...).
+			Block(append(body, jen.Return(jen.Id("w").Dot("Send").Call(jen.Id("ctx"), jen.Id("runID"), message, options)))...).
 			Line()
 	}
+	w.runType()
+	for _, event := range w.flow.Events {
+		method := "Send" + w.events[event]
+		payload, body, message := w.message(event)
+		w.file.Add(gofile.Doc("%s stores the event %q for the run.", method, event)).
+			Func().Params(jen.Id("r").Id(w.runName())).Id(method).
+			Params(ctx, payload, jen.Add(options).Qual(gofile.Workflow, "SendOption")).Error().
+			Block(append(body, jen.Return(jen.Id("r").Dot("Send").Call(jen.Id("ctx"), message, options)))...).
+			Line()
+	}
+}
+
+// message returns the parameter for an event's payload, the statements that convert it, and the event.
+func (w *workflowEmitter) message(event string, fail ...jen.Code) (param jen.Code, body []jen.Code, message jen.Code) {
+	var members fields
+	members.set("Type", w.eventType(event))
+	param = jen.Null()
+	if t := w.bindings.Events[event]; t != nil {
+		param, body = jen.Id("payload").Add(w.goType(t)), w.encode("encoded", t, jen.Id("payload"), fail...)
+		members.set("Payload", jen.Id("encoded"))
+	} else if w.takesPayload(event) {
+		param = jen.Id("payload").Add(gofile.ValueType())
+		members.set("Payload", jen.Id("payload"))
+	}
+	return param, body, jen.Qual(gofile.Workflow, "Event").Values(members...)
 }

@@ -28,6 +28,29 @@ func (e *emitter) workflowType(definition string) {
 		).Line()
 }
 
+func (e *emitter) runName() string { return e.file.Name + "Run" }
+
+// runType declares the handle of a run on an engine, and the methods that give one.
+func (e *emitter) runType() {
+	name, receiver := e.runName(), jen.Id("w").Op("*").Id(e.workflowName())
+	host, runID := jen.Id("host").Qual(gofile.Workflow, "Host"), jen.Id("runID").String()
+
+	e.file.Add(gofile.Doc("%s refers to a run of %s on an engine.", name, e.file.Source)).
+		Type().Id(name).Struct(jen.Qual(gofile.Workflow, "Handle").Types(e.goType(e.types.Result.Go))).Line()
+	e.file.Add(gofile.Doc("Start begins a run on an engine, unless it exists with the same input.")).
+		Func().Params(receiver).Id("Start").
+		Params(jen.Id("ctx").Add(gofile.ContextType()), host, runID, jen.Id("input").Add(e.goType(e.bindings.Input))).
+		Params(jen.Id(name), jen.Error()).
+		Block(
+			jen.List(jen.Id("handle"), jen.Err()).Op(":=").Id("w").Dot("Workflow").Dot("Start").
+				Call(jen.Id("ctx"), jen.Id("host"), jen.Id("runID"), jen.Id("input")),
+			jen.Return(jen.Id(name).Values(jen.Id("handle")), jen.Err()),
+		).Line()
+	e.file.Add(gofile.Doc("Handle refers to the run with this id on an engine.")).
+		Func().Params(receiver).Id("Handle").Params(host, runID).Id(name).
+		Block(jen.Return(jen.Id(name).Values(jen.Id("w").Dot("Workflow").Dot("Handle").Call(jen.Id("host"), jen.Id("runID"))))).Line()
+}
+
 func (e *emitter) inputEncoder() jen.Code {
 	t := e.bindings.Input
 	if t == nil {

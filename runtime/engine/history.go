@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"sync"
+	"time"
+
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+// EntryType is what an [Entry] tells of.
+type EntryType string
+
+// The types of entry.
+const (
+	Started       EntryType = "started"
+	Imported      EntryType = "imported"
+	Entered       EntryType = "entered" // a transition has led to the state
+	NodeSettled   EntryType = "node"    // the detail is ok, error, aborted or restored
+	AttemptFailed EntryType = "attempt" // and the task is tried again; the detail is its error
+	EventHandled  EntryType = "event"   // the detail is its type and outcome
+	TimerFired    EntryType = "timer"
+	Failed        EntryType = "failed" // the detail is the error
+	Retried       EntryType = "retried"
+	Canceled      EntryType = "canceled"
+	Done          EntryType = "done"
+)
+
+// Entry is a line of a run's history.
+type Entry struct {
+	Time     time.Time     `json:"-"`
+	Type     EntryType     `json:"type"`
+	State    string        `json:"state,omitempty"`
+	Visit    int64         `json:"visit,omitempty"`
+	Node     string        `json:"node,omitempty"`
+	Duration time.Duration `json:"ns,omitempty"`
+	Detail   string        `json:"detail,omitempty"`
+}
+
+type storedEntry struct {
+	At int64 `json:"at"`
+	Entry
+}
+
+// history is the entries that await a run's next commit.
+type history struct {
+	mu      sync.Mutex // tasks add to it
+	pending []storedEntry
+	taken   int // how many of the plan's records it has
+}
+
+func (h *history) add(entry Entry) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.pending = append(h.pending, storedEntry{now(), entry})
+}
+
+// addRecords adds the plan's records that are new.
+func (h *history) addRecords(plan *stepper.Plan) {
+	for _, record := range plan.Records[h.taken:] {
+		entry := Entry{Type: Entered, State: record.State, Visit: record.Visit}
+		if record.Type == stepper.NodeRecord {
+			entry.Type, entry.Node, entry.Duration, entry.Detail = NodeSettled, record.Node, record.Duration, string(record.Status)
+		}
+		h.add(entry)
+	}
+	h.taken = len(plan.Records)
+}
+
+func (h *history) take() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	text := encodeHistory(h.pending...)
+	h.pending = h.pending[:0]
+	return text
+}
+
+func encodeHistory(entries ...storedEntry) string {
+	text, _ := json.Marshal(entries) // strings and integers always can be
+	return string(text)
+}
+
+// History yields what has happened to a run, oldest first. It stops after an error.
+func (e *Engine) History(ctx context.Context, key workflow.Key) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		if err := e.client().history(ctx, key, func(entry Entry) bool { return yield(entry, nil) }); err != nil {
+			yield(Entry{}, err)
+		}
+	}
+}
+
+func (c client) history(ctx context.Context, key workflow.Key, yield func(Entry) bool) error {
+	const page = 64
+	run, err := c.get(ctx, key)
+	if err != nil {
+		return err
+	}
+	for from := int64(1); from <= run.Generation; from += page {
+		commits, err := c.entries(ctx, &run, from, from+page-1)
+		if err != nil {
+			return err
+		}
+		for _, commit := range commits {
+			var entries []storedEntry
+			if err := json.Unmarshal([]byte(commit.History), &entries); err != nil {
+				return corrupt(&run, fmt.Errorf("the history of generation %d: %w", commit.Generation, err))
+			}
+			for _, entry := range entries {
+				if entry.Time = time.UnixMilli(entry.At); !yield(entry.Entry) {
+					return nil
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+// A run's state is kept as a journal: one entry holds it whole, and later ones hold edits.
+// An edit is stored as {"path": [names], "value": v} or {"path": [names], "copy": [names]}.
+
+var editShape = value.NewShape("path", "value", "copy")
+
+// journal writes a run's entries, and begins afresh when they have grown longer than the state,
+// so that neither a write nor a load costs more as the run goes on.
+type journal struct {
+	length    int64 // of the edits since the state was last written whole
+	allowance int64 // the length at which to weigh the state again
+	edits     []stepper.Edit
+}
+
+// next returns the run's changes, and whether they hold its whole state.
+func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
+	const spare = 4 << 10
+	j.edits = run.Edits(j.edits[:0])
+	if j.length > max(j.allowance, spare) {
+		state := run.State()
+		if j.allowance = 2*state.Size() + spare; j.length > j.allowance {
+			j.edits = append(j.edits[:0], stepper.Edit{Value: state})
+		}
+	}
+	list := value.NewArrayBuilder(len(j.edits))
+	for _, edit := range j.edits {
+		var source value.Value
+		if edit.Copy != nil {
+			source = pathValue(edit.Copy)
+		}
+		list.Add(editShape.Of(pathValue(edit.Path), edit.Value, source))
+		whole = whole || len(edit.Path) == 0
+	}
+	edits := list.Value()
+	if edits.Size() > maxWrite || edits.Depth() > value.MaxDepth/2 {
+		return "", false, fault.New(fault.TooLarge, "", "the run's data has outgrown %d bytes or %d levels", maxWrite, value.MaxDepth/2)
+	}
+	if whole {
+		j.length = 0
+	}
+	text = edits.String()
+	j.length += int64(len(text))
+	return text, whole, nil
+}
+
+func pathValue(path []string) value.Value {
+	names := value.NewArrayBuilder(len(path))
+	for _, name := range path {
+		names.Add(value.String(name))
+	}
+	return names.Value()
+}
+
+func pathOf(names value.Value) ([]string, bool) {
+	path, ok := make([]string, names.Len()), names.Kind() == value.KindArray
+	for i := 0; ok && i < len(path); i++ {
+		path[i], ok = names.Index(i).Text()
+	}
+	return path, ok
+}
+
+// replay returns the state that a run's entries from its base on add up to.
+func replay(run *store.Run, entries []store.Entry) (value.Value, error) {
+	if int64(len(entries)) != run.Generation-run.Base+1 {
+		return value.Value{}, corrupt(run, errors.New("entries of its journal are missing"))
+	}
+	var edits []stepper.Edit
+	for _, entry := range entries {
+		var err error
+		if edits, err = appendEdits(edits, entry.Edits); err != nil {
+			return value.Value{}, corrupt(run, fmt.Errorf("generation %d: %w", entry.Generation, err))
+		}
+	}
+	return stepper.Apply(value.Value{}, edits), nil
+}
+
+var errNoEdits = errors.New("it holds no list of edits")
+
+func appendEdits(edits []stepper.Edit, text string) ([]stepper.Edit, error) {
+	if text == "" {
+		return edits, nil
+	}
+	list, err := value.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	if list.Kind() != value.KindArray {
+		return nil, errNoEdits
+	}
+	for _, item := range list.Items() {
+		path, ok := pathOf(item.Member("path"))
+		edit := stepper.Edit{Path: path, Value: item.Member("value")}
+		if source := item.Member("copy"); ok && source.Exists() {
+			edit.Copy, ok = pathOf(source)
+		}
+		if !ok {
+			return nil, errNoEdits
+		}
+		edits = append(edits, edit)
+	}
+	return edits, nil
+}
+
+func corrupt(run *store.Run, cause error) error {
+	return fault.Wrap(cause, fault.BadRun, "", "the record of %s is corrupt", name(run.Key))
+}
+
+func resume(program stepper.Program, run *store.Run, entries []store.Entry) (stepper.Run, error) {
+	state, err := replay(run, entries)
+	if err != nil {
+		return nil, err
+	}
+	resumed, err := program.Resume(run.RunID, state)
+	if err != nil {
+		return nil, fmt.Errorf("resuming %s: %w", name(run.Key), err)
+	}
+	return resumed, nil
+}
+
+// load returns a copy of a run, to look at.
+func (c client) load(ctx context.Context, run *store.Run) (stepper.Run, error) {
+	program, err := c.programOf(run)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := c.entries(ctx, run, run.Base, run.Generation)
+	if err != nil {
+		return nil, err
+	}
+	return resume(program, run, entries)
+}
+
+func (c client) entries(ctx context.Context, run *store.Run, from, to int64) (entries []store.Entry, err error) {
+	err = c.try(ctx, "reading", run.Key, func() error {
+		entries, err = c.store.Journal(ctx, run.ID, from, to)
+		return err
+	})
+	return entries, err
+}

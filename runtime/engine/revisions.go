@@ -1,0 +1,54 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+func revisionOf(program stepper.Program) store.Revision {
+	info := program.Info()
+	return store.Revision{Workflow: info.Name, Digest: info.Revision, Label: info.Label}
+}
+
+func (e *Engine) register(ctx context.Context) error {
+	for _, program := range e.registry.All {
+		revision := revisionOf(program)
+		if err := checkName("a workflow's name", revision.Workflow); err != nil {
+			return err
+		}
+		revision.Label, revision.Identity = plain(revision.Label), program.Info().Identity.String()
+		if err := e.store.Register(ctx, revision); err != nil {
+			return fault.Wrap(err, fault.StoreFailed, "", "registering workflow %q failed", revision.Workflow)
+		}
+	}
+	stranded, err := e.Stranded(ctx)
+	for _, revision := range stranded {
+		e.config.Logger.WarnContext(ctx, "runs are left waiting for a revision that is not registered",
+			"workflow", revision.Workflow, "label", revision.Label, "revision", revision.Digest)
+	}
+	return err
+}
+
+// Stranded returns the revisions that have unfinished runs and are not registered with this engine.
+// The identity of each holds its document.
+func (e *Engine) Stranded(ctx context.Context) ([]store.Revision, error) {
+	live, err := e.store.LiveRevisions(ctx)
+	if err != nil {
+		return nil, fault.Wrap(err, fault.StoreFailed, "", "listing revisions failed")
+	}
+	return slices.DeleteFunc(live, func(r store.Revision) bool { return e.registry.Find(r.Workflow, r.Digest) != nil }), nil
+}
+
+func (e *Engine) programOf(run *store.Run) (*stepper.Deployment, error) {
+	if program := e.registry.Find(run.Workflow, run.Revision); program != nil {
+		return program, nil
+	}
+	return nil, fault.Wrap(fmt.Errorf("%w (%s)", workflow.ErrUnknownRevision, run.Revision), fault.IdentityChanged, "",
+		"%s cannot go on here", name(run.Key))
+}

@@ -1,0 +1,120 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/graph"
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+// Wait implements [workflow.Host]. It outlasts an outage of the store.
+func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value, err error) {
+	err = e.client().await(ctx, key, func(run *store.Run) (bool, error) {
+		switch run.Status {
+		case workflow.Done:
+			if result, err = value.Parse(run.Outcome); err != nil {
+				return true, corrupt(run, fmt.Errorf("its result: %w", err))
+			}
+			return true, nil
+		case workflow.Failed:
+			return true, fmt.Errorf("%s: %w: %w", name(key), workflow.ErrFailed, decodeFailure(run))
+		case workflow.Canceled:
+			return true, fmt.Errorf("%s: %w", name(key), workflow.ErrCanceled)
+		default:
+			return false, nil
+		}
+	})
+	return result, err
+}
+
+// Settled implements [workflow.Host].
+func (e *Engine) Settled(ctx context.Context, key workflow.Key) (info workflow.Info, err error) {
+	err = e.client().await(ctx, key, func(run *store.Run) (bool, error) {
+		info = infoOf(run)
+		if run.Status == workflow.Waiting {
+			return run.Received <= run.Handled && run.Due > now(), nil
+		}
+		return run.Status != workflow.Running, nil
+	})
+	return info, err
+}
+
+// await shows a run to check until that has its answer: at once after a commit of this process,
+// and otherwise at growing intervals.
+func (c client) await(ctx context.Context, key workflow.Key, check func(*store.Run) (bool, error)) error {
+	news := c.waiters.add(key)
+	defer c.waiters.remove(key, news)
+	run, err := c.get(ctx, key)
+	for delay, stopped := 50*time.Millisecond, false; ; delay = min(2*delay, c.config.Poll) {
+		answered := err != nil && !errors.Is(err, fault.StoreFailed)
+		if err == nil {
+			answered, err = check(&run)
+		}
+		if answered {
+			return err
+		}
+		if stopped {
+			return errors.Join(ErrShutdown, err)
+		}
+		select {
+		case told := <-news:
+			// An end is final. Other news may be older than what this call has read or done.
+			if told.Ended {
+				run, err = told, nil
+				continue
+			}
+		case <-ctx.Done():
+			return errors.Join(graph.Canceled(ctx), err)
+		case <-c.scheduler.stopped:
+			stopped = true
+		case <-time.After(min(delay, c.config.Poll)):
+		}
+		run, err = c.get(ctx, key)
+	}
+}
+
+// waiters are the calls that wait for news of a run.
+type waiters struct {
+	mu    sync.Mutex
+	byKey map[workflow.Key][]chan store.Run
+}
+
+func (w *waiters) add(key workflow.Key) chan store.Run {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byKey == nil {
+		w.byKey = map[workflow.Key][]chan store.Run{}
+	}
+	news := make(chan store.Run, 1)
+	w.byKey[key] = append(w.byKey[key], news)
+	return news
+}
+
+func (w *waiters) remove(key workflow.Key, news chan store.Run) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.byKey[key] = slices.DeleteFunc(w.byKey[key], func(other chan store.Run) bool { return other == news }); len(w.byKey[key]) == 0 {
+		delete(w.byKey, key)
+	}
+}
+
+// tell replaces any news that has not been read.
+func (w *waiters) tell(run store.Run) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, news := range w.byKey[run.Key] {
+		select {
+		case <-news:
+		default:
+		}
+		news <- run
+	}
+}
