@@ -45,6 +45,10 @@ linters:
       test: { begin: false }
       benchmark: { begin: false }
       tb: { begin: false }
+  exclusions:
+    rules:
+      - linters: [errname] # a fault.Code is an error as a syscall.Errno is
+        source: '\bCode (= "|string$)'
 
 formatters:
   enable: [gofmt, goimports]

@@ -114,28 +114,41 @@ var errNoRunID = errors.New("a DAG with a store needs the run option dag.RunID")
 
 // Run evaluates every node and returns the value of the output.
 func (r *Runner) Run(ctx context.Context, input value.Value, evaluate graph.Evaluator, options ...RunOption) (value.Value, error) {
-	run := &run{Runner: r, caller: ctx, input: input, evaluate: evaluate}
+	spare, _ := r.spare.Get().(*buffers)
+	if spare.idle == nil {
+		spare.idle = new(run)
+	}
+	*spare.idle = run{Runner: r, caller: ctx, input: input, evaluate: evaluate, buffers: spare}
+	result, err := spare.idle.execute(options)
+	if err != nil {
+		return value.Value{}, err // a task may still be using the buffers
+	}
+	if !spare.idle.crew.Alone() {
+		spare.idle = nil
+	}
+	r.spare.Put(spare)
+	return result, nil
+}
+
+func (r *run) execute(options []RunOption) (value.Value, error) {
 	for _, option := range options {
-		option(run)
+		option(r)
 	}
 	switch {
 	case r.err != nil:
 		return value.Value{}, r.err
-	case r.store != nil && run.id == "":
+	case r.store != nil && r.id == "":
 		return value.Value{}, errNoRunID
 	}
-	run.ctx = ctx
+	r.ctx = r.caller
 	if r.perform != nil || r.store != nil {
 		var cancel context.CancelCauseFunc
-		run.ctx, cancel = context.WithCancelCause(ctx)
-		defer func() { cancel(run.failure) }()
+		r.ctx, cancel = context.WithCancelCause(r.caller)
+		defer func() { cancel(r.failure) }()
 	}
-	run.buffers, _ = r.spare.Get().(*buffers)
-	run.crew.Run(ctx, run)
-	if run.failure != nil {
-		return value.Value{}, run.failure // a task may still be using the buffers
+	r.crew.Run(r.caller, r)
+	if r.failure != nil {
+		return value.Value{}, r.failure
 	}
-	result := run.schedule.Values[r.graph.Output]
-	r.spare.Put(run.buffers)
-	return result, nil
+	return r.schedule.Values[r.graph.Output], nil
 }

@@ -52,6 +52,7 @@ type buffers struct {
 	schedule graph.Schedule
 	operands []operands // by node
 	queue    []job
+	idle     *run // a finished one that no other goroutine knows, or nil
 }
 
 func newBuffers(g *graph.Graph) *buffers {

@@ -126,13 +126,13 @@ func TestPaceGivesTheCause(t *testing.T) {
 	for range 256 {
 		err = pace.Step(ctx)
 	}
-	assert.ErrorIs(t, err, fault.Canceled)
-	assert.ErrorIs(t, err, cause)
+	require.ErrorIs(t, err, fault.Canceled)
+	require.ErrorIs(t, err, cause)
 }
 
 func TestCallKeepsTheFunctionsError(t *testing.T) {
 	cause := errors.New("no rate")
 	_, err := query.Call("tax", func() (int, error) { return 0, cause })
-	assert.ErrorIs(t, err, cause)
+	require.ErrorIs(t, err, cause)
 	assert.EqualError(t, query.At("/q", err), `JQ2010: the function "tax" failed: no rate at /q`)
 }

@@ -8,14 +8,24 @@ import (
 // MaxDepth is the deepest nesting that is parsed, written or stored.
 const MaxDepth = 10_000
 
-var errTooDeep = fmt.Errorf("JSON nests deeper than %d levels", MaxDepth)
+// MaxSize is the largest [Value.Size] that is written or stored. A value that shares its parts
+// can be far larger as text than in memory.
+const MaxSize = 512 << 20
+
+var (
+	errTooDeep  = fmt.Errorf("JSON nests deeper than %d levels", MaxDepth)
+	errTooLarge = fmt.Errorf("JSON is larger than %d MiB", MaxSize>>20)
+)
 
 // Canonical returns the value that writing v as RFC 8785 text and parsing it would give, except
 // that 64-bit integers keep every digit: members are sorted and an absent value is null.
-// It fails for NaN and the infinities, and takes constant time when v is canonical already.
+// It fails for NaN, the infinities and beyond the limits, and takes constant time when v is canonical already.
 func Canonical(v Value) (Value, error) {
-	if v.Depth() > MaxDepth {
+	switch {
+	case v.Depth() > MaxDepth:
 		return Value{}, errTooDeep
+	case v.Size() > MaxSize:
+		return Value{}, errTooLarge
 	}
 	return canonical(v.OrNull())
 }

@@ -113,8 +113,10 @@ func (v Value) Child(i int) Value {
 	if uint(i) >= uint(v.Len()) {
 		return Value{}
 	}
-	return *(*Value)(unsafe.Add(v.ptr, uintptr(i+1)*unsafe.Sizeof(v)))
+	return v.child(i)
 }
+
+func (v Value) child(i int) Value { return *(*Value)(unsafe.Add(v.ptr, uintptr(i+1)*unsafe.Sizeof(v))) }
 
 // Index returns an array's item, or an absent value. A negative index counts from the end.
 func (v Value) Index(i int) Value {

@@ -97,6 +97,8 @@ func TestSharedStructureIsMeasuredWithoutBeingWalked(t *testing.T) {
 	}
 	assert.Equal(t, 100, v.Depth())
 	assert.Greater(t, v.Size(), int64(1<<40))
+	_, err := v.MarshalJSON()
+	assert.EqualError(t, err, "JSON is larger than 512 MiB")
 }
 
 func TestParseNamesThePlace(t *testing.T) {

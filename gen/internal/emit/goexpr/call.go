@@ -226,9 +226,10 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 	op := e.Op
 	if inline := inlines[op.Name]; inline != nil {
 		if result, ok := inline(b, args); ok {
-			return result
+			return b.hold(result)
 		}
 	}
+	b.laborious()
 	codes, l := make([]*code, len(args)), layout{built: true}
 	for i, arg := range args {
 		if i == 0 && op.Generic {
@@ -246,9 +247,9 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 		result = b.define("items", result)
 	}
 	if op.Card == expr.Many {
-		return sequence{list: &list{result, l}}
+		return b.hold(sequence{list: &list{result, l}})
 	}
-	return sequence{item: resultOf(op, result)}
+	return b.hold(sequence{item: resultOf(op, result)})
 }
 
 var resultForms = map[*shape.Type]form{shape.BoolType: asBool, shape.NumberType: asFloat, shape.StringType: asText}

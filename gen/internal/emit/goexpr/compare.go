@@ -135,9 +135,14 @@ func (b *builder) relateOpen(l item, relation expr.Relation, r item) *code {
 	if cond := relateScalars(l, relation, r); cond != nil {
 		return and(l.when, r.when, cond)
 	}
+	if isEquality(relation) && mayNest(lKind) && mayNest(rKind) && !r.isConstant() {
+		b.laborious()
+	}
 	l, r = b.box(l), b.box(r)
 	return and(l.when, r.when, queryCall(relations[relation].name, l.code, r.code))
 }
+
+func mayNest(kind value.Kind) bool { return kind == value.KindAbsent || kind >= value.KindArray }
 
 // relateScalars returns nil if the items have to be boxed.
 func relateScalars(l item, relation expr.Relation, r item) *code {

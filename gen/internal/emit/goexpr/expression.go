@@ -47,6 +47,8 @@ func (b *builder) item(e expr.Expr) item {
 		return b.call(e).item
 	case *expr.HostCall:
 		return b.hostCall(e)
+	case *expr.Stylesheet:
+		return b.stylesheet(e)
 	case *expr.FLWOR:
 		if e.Fold != nil {
 			return b.fold(e).item
@@ -67,6 +69,7 @@ func (b *builder) produce(e expr.Expr, out sink) {
 
 // stream compiles the expressions whose natural form is to hand over items.
 func (b *builder) stream(e expr.Expr, out sink) {
+	out.take = b.here(out.take)
 	defer b.enter(e)()
 	switch e := e.(type) {
 	case *expr.Ref:
@@ -89,6 +92,8 @@ func (b *builder) stream(e expr.Expr, out sink) {
 		b.streamCall(e, out)
 	case *expr.FLWOR:
 		b.flwor(e, out)
+	case *expr.Apply:
+		b.applyRules(e, out)
 	default:
 		panic(fmt.Sprintf("goexpr: no code for %T", e))
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/gen/internal/shape"
+	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // variable is where a query's variable is in Go.
@@ -36,6 +37,7 @@ func (b *builder) let(binding expr.Binding) {
 	if usesVariable(binding.Value) {
 		b.limit(s)
 	}
+	b.hold(s)
 	b.set(binding.Var, s)
 }
 
@@ -44,7 +46,29 @@ func (b *builder) flwor(e *expr.FLWOR, out sink) {
 		b.iterate(b.fold(e), out.take)
 		return
 	}
+	if take := out.take; len(e.For) > 0 && readsOutside(e.Return, e) {
+		out.take = func(it item) { // each tuple may repeat the same large value
+			kind := unwrap(it).kind()
+			it.built = it.built || kind == value.KindString || mayNest(kind)
+			take(it)
+		}
+	}
 	b.clauses(e, func() { b.produce(e.Return, out) })
+}
+
+// readsOutside reports whether e reads a large constant or anything that the phrase does not iterate.
+func readsOutside(e expr.Expr, phrase *expr.FLWOR) bool {
+	return expr.Contains(e, func(e expr.Expr) bool {
+		switch e := e.(type) {
+		case *expr.Ref:
+			return !slices.ContainsFunc(phrase.For, func(loop expr.For) bool { return loop.Var == e.Var && loop.Window == nil })
+		case *expr.Literal:
+			return e.Value.Size() > maxRepeated
+		case *expr.Root:
+			return true
+		}
+		return false
+	})
 }
 
 func (b *builder) fold(e *expr.FLWOR) sequence {
@@ -53,6 +77,7 @@ func (b *builder) fold(e *expr.FLWOR) sequence {
 	next := func(e expr.Expr) *code {
 		evaluated := b.evaluate(e)
 		b.limit(evaluated)
+		b.hold(evaluated)
 		if v.Card == expr.Many {
 			return b.values(evaluated)
 		}
@@ -135,6 +160,8 @@ func (b *builder) tuples(loops []expr.For, lets []expr.Binding, conditions []exp
 
 // unpacked has take write the code for each item that `$for` finds in source.
 func (b *builder) unpacked(source expr.Expr, take func(item)) {
+	take = b.here(take)
+	defer b.enter(source)()
 	w := dataLoop
 	if isMany(source) {
 		w = innerLoop

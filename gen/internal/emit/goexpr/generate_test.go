@@ -14,6 +14,7 @@ import (
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/gen/internal/model"
 	"github.com/jarengen/jarengen/gen/internal/shape"
+	"github.com/jarengen/jarengen/gen/internal/testmodule"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -40,9 +41,9 @@ type program struct {
 	compiler *goexpr.Compiler
 }
 
-func generate(t *testing.T, path, name string, sorted bool, fill func(program)) string {
+func generate(t *testing.T, name string, sorted bool, fill func(program)) string {
 	t.Helper()
-	source, err := gofile.Build(gofile.Options{Name: name, Source: "a test", Package: "main", PackagePath: path}, func(f *gofile.File) {
+	source, err := gofile.Build(gofile.Options{Name: name, Source: "a test", Package: "main", PackagePath: testmodule.Path}, func(f *gofile.File) {
 		fill(program{f, goexpr.New(f, goconv.New(f, sorted))})
 	})
 	require.NoError(t, err)

@@ -111,6 +111,8 @@ type builder struct {
 	loops  []openLoop // around block, outermost first
 	pace   *code      // the query.Pace of all loops
 	place  string     // the pointer of the expression at hand
+
+	rule *applyingRule // set in the body of a stylesheet's rule that has an `$apply`
 }
 
 func (c *Compiler) begin(root Binding, env Env) *builder {
@@ -129,10 +131,21 @@ func (b *builder) finish(result *code) Fragment {
 }
 
 // enter makes e the expression at hand, until the function that it returns is called.
-func (b *builder) enter(e expr.Expr) func() {
+func (b *builder) enter(e expr.Expr) func() { return b.at(e.About().Pointer) }
+
+func (b *builder) at(place string) func() {
 	outer := b.place
-	b.place = e.About().Pointer
+	b.place = place
 	return func() { b.place = outer }
+}
+
+// here returns take for a producer to call, with the expression now at hand still that of its errors.
+func (b *builder) here(take func(item)) func(item) {
+	place := b.place
+	return func(it item) {
+		defer b.at(place)()
+		take(it)
+	}
 }
 
 // result gives all the items of e as one.

@@ -3,6 +3,8 @@ package goexpr_test
 import (
 	_ "embed"
 	"fmt"
+	"go/scanner"
+	"go/token"
 	"strings"
 	"testing"
 
@@ -50,7 +52,7 @@ func (s shop) parse(t *testing.T, text string) *expr.Query {
 
 // play checks each query's outcome, under the context that a function of shop.go makes.
 func (s shop) play(t *testing.T, context string, queries, outcomes []string) {
-	s.Write(t, "shop.gen.go", generate(t, testmodule.Path, "Test", false, func(p program) {
+	s.Write(t, "shop.gen.go", generate(t, "Test", false, func(p program) {
 		for _, text := range queries {
 			query := s.parse(t, text)
 			p.Func().Id("init").Params().Block(jen.Id("show").Call(
@@ -86,12 +88,14 @@ func TestLongQueriesNoticeCancellation(t *testing.T) {
 	loadShop(t).play(t, "canceled", []string{
 		`{"$every": {"i": {"$range": [1, 1e15]}}, "$satisfies": "$i"}`,
 		`{"$every": {"a": "$..*", "b": "$..*", "c": "$..*"}, "$satisfies": {"$exists": "$c"}}`,
-	}, []string{"JF2007 at /$every/i", "JF2007 at /$every/c"})
+		`{"$for": {"n": "$.ledger[*]"}, "$where": {"$contains": ["$.scroll", "y"]}, "$return": 1}`,
+		`{"$for": {"n": "$.ledger[*]"}, "$where": {"$ne": ["$.ledger", "$.orders"]}, "$return": 1}`,
+	}, []string{"JF2007 at /$every/i", "JF2007 at /$every/c", "JF2007 at /$for/n", "JF2007 at /$for/n"})
 }
 
 // compile returns the fragment that build makes, as text.
 func compile(t *testing.T, build func(*goexpr.Compiler) goexpr.Fragment) (fragment goexpr.Fragment, source string) {
-	source = generate(t, testmodule.Path, "Test", false, func(p program) {
+	source = generate(t, "Test", false, func(p program) {
 		fragment = build(p.compiler)
 		p.Func().Id("query").Params().Block(append(fragment.Stmts, jen.Return(fragment.Code))...).Line()
 	})
@@ -164,6 +168,17 @@ func TestJoinsHash(t *testing.T) {
 	}
 }
 
+// countTokens measures code without the length of its pointers, which grow with the depth of their place.
+func countTokens(source string) (n int) {
+	var s scanner.Scanner
+	s.Init(token.NewFileSet().AddFile("", -1, len(source)), []byte(source), nil, 0)
+	for ; ; n++ {
+		if _, next, _ := s.Scan(); next == token.EOF {
+			return n
+		}
+	}
+}
+
 func TestOutputIsLinearInTheQuery(t *testing.T) {
 	t.Parallel()
 	for _, wrap := range []string{
@@ -178,11 +193,12 @@ func TestOutputIsLinearInTheQuery(t *testing.T) {
 			for range depth {
 				query = fmt.Sprintf(wrap, query)
 			}
-			source := generate(t, testmodule.Path, "Test", false, func(p program) {
+			source := generate(t, "Test", false, func(p program) {
 				p.Var().Id("_").Op("=").Add(p.function(parse(t, query), nil)).Line()
 			})
-			return len(strings.ReplaceAll(source, "\t", ""))
+			return countTokens(source)
 		}
-		assert.Less(t, size(60), 3*size(30), wrap)
+		small, medium, large := size(20), size(40), size(60)
+		assert.Equal(t, medium-small, large-medium, "each level adds as much as the last: %s", wrap)
 	}
 }

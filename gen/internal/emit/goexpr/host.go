@@ -26,6 +26,7 @@ func (b *builder) hostCall(e *expr.HostCall) item {
 	for i, it := range items {
 		args[i] = b.parameter(f.Params[i], it, e.Args[i])
 	}
+	b.laborious()
 	results := primary("new(%s)", b.spell(f.Receiver)).method(f.Method, args...)
 	if !f.CanFail {
 		results = commas(results, null)

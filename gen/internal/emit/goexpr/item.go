@@ -149,12 +149,12 @@ func (b *builder) box(it item) item {
 	if it.when == no {
 		return nothing
 	}
-	switch it = unwrap(it); {
-	case it.form == asValue:
+	switch it = unwrap(it); it.form {
+	case asValue:
 		return it
-	case it.form == asNative:
+	case asNative:
 		return b.encode(it)
-	case it.form == asObject:
+	case asObject:
 		return b.buildObject(it)
 	}
 	it.raw = false // value.String repairs it

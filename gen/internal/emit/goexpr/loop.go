@@ -1,6 +1,10 @@
 package goexpr
 
-import "github.com/dave/jennifer/jen"
+import (
+	"sync"
+
+	"github.com/dave/jennifer/jen"
+)
 
 // weight says how a loop multiplies the work of those around it.
 type weight int
@@ -17,6 +21,7 @@ const (
 type openLoop struct {
 	weight weight
 	ahead  *block // just before the loop
+	heed   func() // makes the loop notice that the context has ended
 }
 
 // weightFrom returns the weight of the open loops but for the outermost depth.
@@ -29,14 +34,29 @@ func (b *builder) weightFrom(depth int) weight {
 }
 
 func (b *builder) loop(w weight, defines []*code, header *code, body func()) {
-	b.loops = append(b.loops, openLoop{w, b.reserve()})
-	b.add(&stmt{kind: forStmt, defines: defines, line: header, body: b.aside(func() {
-		if b.env.Context != nil && w > innerLoop && b.weightFrom(0) >= unbounded {
-			b.check(b.pace.method("Step", lazy(func() jen.Code { return b.env.Context })))
+	start, place := &block{}, b.place
+	heed := sync.OnceFunc(func() {
+		if b.env.Context != nil {
+			defer b.at(place)()
+			b.in(start, func() { b.check(b.pace.method("Step", lazy(func() jen.Code { return b.env.Context }))) })
 		}
+	})
+	b.loops = append(b.loops, openLoop{w, b.reserve(), heed})
+	if w > innerLoop && b.weightFrom(0) >= unbounded {
+		heed()
+	}
+	b.add(&stmt{kind: forStmt, defines: defines, line: header, body: b.aside(func() {
+		b.attach(start)
 		body()
 	})})
 	b.loops = b.loops[:len(b.loops)-1]
+}
+
+// laborious says that the code at hand may take as long as a loop, so that one around it is long.
+func (b *builder) laborious() {
+	if n := len(b.loops); n > 0 {
+		b.loops[n-1].heed()
+	}
 }
 
 // count has body write the code for each int below n.
@@ -52,10 +72,12 @@ func (b *builder) budget(ahead *block) func(layout, item) *code {
 	depth := len(b.loops)
 	return func(l layout, it item) *code {
 		kept, w := b.put(l, it), b.weightFrom(depth)
-		if w < unbounded && (w < dataLoop || !it.built) {
+		if w < unbounded && (w < dataLoop || !it.built && b.rule == nil) {
 			return kept
 		}
-		if budget == nil {
+		if budget == nil && b.rule != nil {
+			b.in(ahead, func() { budget = b.define("budget", b.rule.newBudget()) })
+		} else if budget == nil {
 			budget = b.declareAhead(ahead, "budget", queryName("Budget"))
 		}
 		size := zero

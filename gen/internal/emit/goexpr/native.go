@@ -92,7 +92,7 @@ func unwrap(it item) item {
 	if !ok {
 		return it
 	}
-	scalar := item{form: f, code: it.code, when: it.when, integer: types.Unalias(it.goType.Type), raw: f == asText}
+	scalar := item{form: f, code: it.code, when: it.when, integer: types.Unalias(it.goType.Type), raw: f == asText, built: it.built}
 	if f != asInt && f != asUint && scalar.integer != basicTypes[f] {
 		scalar.code = primary(basicTypes[f].String()+"(%s)", it.code)
 	}

@@ -109,11 +109,12 @@ func (b *builder) concat(args []item) item {
 	var (
 		parts   []*code
 		pending string // constant text that is not yet in parts
-		built   int
+		long    int    // the parts that may be as long as the limit allows
 	)
 	for _, arg := range args {
-		if arg.built {
-			built++
+		// A flow hands results to later queries, which could double a text at every step.
+		if arg.built || b.env.Context != nil && !arg.isConstant() {
+			long++
 		}
 		if text, ok := arg.constant.Text(); ok {
 			pending += text
@@ -132,7 +133,8 @@ func (b *builder) concat(args []item) item {
 	}
 	sum := compose(precAdd, strings.Repeat("%s + ", len(parts)-1)+"%s", parts...)
 	sum.costly = true
-	if built > 1 { // each may be as long as the limit allows
+	b.laborious()
+	if long > 1 {
 		sum = b.try("text", queryCall("Concat", parts...))
 	}
 	it := newItem(asText, sum)
@@ -145,6 +147,7 @@ func (b *builder) sortScalars(args []sequence) (sequence, bool) {
 	if items == nil || items.layout.form == asBool || basicTypes[items.layout.form] == nil {
 		return sequence{}, false
 	}
+	b.laborious()
 	function := "Sorted"
 	if items.layout.form == asFloat {
 		function = "SortedFloats"
@@ -154,6 +157,7 @@ func (b *builder) sortScalars(args []sequence) (sequence, bool) {
 
 // numbers writes the loop of a `$range`. A bounded one may have only query.MaxRange items.
 func (b *builder) numbers(e *expr.Call, bounded bool, take func(item)) {
+	take = b.here(take)
 	defer b.enter(e)()
 	b.arguments(e, func(args []sequence) {
 		from, fromKnown := args[0].item.constant.Float()

@@ -29,7 +29,7 @@ func TestTypedAndDynamicCodeAgree(t *testing.T) {
 	require.NoError(t, err)
 
 	for name, sorted := range map[string]bool{"Plain": false, "Sorted": true} {
-		module.Write(t, name+".gen.go", generate(t, testmodule.Path, name, sorted, func(p program) {
+		module.Write(t, name+".gen.go", generate(t, name, sorted, func(p program) {
 			random := rand.New(rand.NewPCG(*seed, uint64(len(name))))
 			for _, typeName := range sample.Types {
 				goType := describe(t, pkg, typeName)

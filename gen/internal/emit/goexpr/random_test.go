@@ -140,7 +140,7 @@ func (m *queryMaker) phrase(depth int) string {
 		m.origins = slices.Clip(origins[:1])
 		clauses += ", " + m.loop(false)
 		inner := m.origins[1]
-		m.origins = append(origins, inner)
+		m.origins = slices.Concat(origins, []origin{inner})
 		clauses += fmt.Sprintf(`}, "$where": {"$eq": [%s, %q]}`, outer, m.path(inner, true).text)
 	} else if clauses += "}"; m.oneIn(2) {
 		clauses += `, "$where": ` + m.comparison(0)

@@ -3,6 +3,7 @@ package gofile
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -83,11 +84,11 @@ func Float(n float64) *jen.Statement {
 // Shape returns the *value.Shape of objects with these distinct members.
 func (f *File) Shape(members []string) *jen.Statement {
 	const maxNamed = 3
-	hint := "Shape"
+	parts := []string{"Shape"}
 	for _, member := range members[:min(len(members), maxNamed)] {
-		hint += names.Part(member)
+		parts = append(parts, names.Part(member))
 	}
-	return jen.Id(f.Hoist(fmt.Sprintf("shape %q", members), hint, func(name string) jen.Code {
+	return jen.Id(f.Hoist(fmt.Sprintf("shape %q", members), strings.Join(parts, ""), func(name string) jen.Code {
 		return jen.Var().Id(name).Op("=").Qual(Value, "NewShape").CallFunc(func(g *jen.Group) {
 			for _, member := range members {
 				g.Lit(member)

@@ -1,7 +1,9 @@
 package gofile
 
 import (
+	"fmt"
 	"go/types"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,10 +71,7 @@ func (f *File) namedType(obj *types.TypeName, arguments *types.TypeList) *jen.St
 		f.ownTypes = append(f.ownTypes, obj.Name())
 		return spell()
 	}
-	key := "type " + obj.Name()
-	for argument := range arguments.Types() {
-		key += " " + argument.String()
-	}
+	key := fmt.Sprint("type ", obj.Name(), slices.Collect(arguments.Types()))
 	return jen.Id(f.Hoist(key, names.Part(obj.Name())+"Type", func(name string) jen.Code {
 		return Comment("%s reaches %s where a variable hides that name.", name, obj.Name()).Line().
 			Type().Id(name).Op("=").Add(spell())

@@ -15,6 +15,8 @@ type Shop struct {
 	Orders    []Order        `json:"orders"`
 	Customers []*Customer    `json:"customers"`
 	Stock     map[string]int `json:"stock"`
+	Ledger    []int8         `json:"ledger"`
+	Scroll    string         `json:"scroll"`
 }
 
 type Order struct {
@@ -40,6 +42,8 @@ var shop = Shop{
 	},
 	Customers: []*Customer{{"al", "Oslo"}, {"bo", "Rome"}, {"al", "Bern"}},
 	Stock:     map[string]int{"pen": 3},
+	Ledger:    make([]int8, 300),
+	Scroll:    strings.Repeat("x", 1<<20),
 }
 
 type Funcs struct{}
