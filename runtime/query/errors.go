@@ -45,7 +45,7 @@ func BadArgument(place, format string, args ...any) error {
 // At gives an operator's error its place in the document, unless it has one.
 func At(pointer string, err error) error {
 	coded, ok := err.(*fault.Error) //nolint:errorlint // a wrapped one is not the operator's own
-	if !ok || coded.Pointer != "" && coded.Pointer[0] != '$' {
+	if !ok || coded.Pointer != "" && coded.Pointer[0] == '/' {
 		return err
 	}
 	placed := *coded

@@ -58,6 +58,8 @@ type Operator struct {
 
 	// Check, if set, refuses what the Params cannot, such as a malformed Verbatim argument.
 	Check func(args []doc.Node) []doc.Diagnostic
+	// Prepare, if set, adapts a call to its arguments, and may compile a literal one into its Plan.
+	Prepare func(p *Parser, call *Call, args []doc.Node)
 }
 
 // Param returns the parameter that takes argument i.

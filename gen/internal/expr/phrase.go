@@ -151,6 +151,9 @@ func (p *Parser) call(op *Operator, node, operand doc.Node) Expr {
 	if op.Check != nil {
 		p.Diagnostics = append(p.Diagnostics, op.Check(args)...)
 	}
+	if op.Prepare != nil {
+		op.Prepare(p, call, args)
+	}
 	if op.Predicate {
 		return NewCall(node.Pointer, "$boolean", call)
 	}

@@ -146,6 +146,7 @@ type Call struct {
 	Info
 	Op   *Operator
 	Args []Expr
+	Plan any // if set, what the function gets for its Verbatim argument: plain data of a type in its package
 }
 
 // HostCall is `$call`: it applies a function of the application.

@@ -235,6 +235,8 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 		if i == 0 && op.Generic {
 			items := b.asList(arg)
 			codes[i], l = items.code, items.layout
+		} else if e.Plan != nil && op.Param(i) == expr.Verbatim {
+			codes[i] = b.plan(e.Plan)
 		} else {
 			codes[i] = b.pass(op.Param(i), arg)
 		}
