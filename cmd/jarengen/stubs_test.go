@@ -9,6 +9,9 @@ import (
 )
 
 const (
+	// generateLine is kept from the start of a line, where go generate would obey it.
+	generateLine = "//go:generate go tool jarengen"
+
 	stubsPackage = `package shop
 
 import (
@@ -16,8 +19,8 @@ import (
 	"time"
 )
 
-//go:generate go tool jarengen -input=Order -tasks=Services checkout.json
-//go:generate go tool jarengen -context=Order cart.json
+` + generateLine + ` -input=Order -tasks=Services checkout.json
+` + generateLine + ` -context=Order cart.json
 
 type Order struct {
 	Total int64      ` + "`json:\"total\"`" + `
