@@ -72,7 +72,7 @@ func (s *Store) Renew(ctx context.Context, leases []store.Lease, due int64) ([]i
 const (
 	commitHead = `UPDATE jarengen_runs SET generation = $3, base = $4, handled = $5, state = $6, visit = $7, deadline = $8,
 		updated = CASE WHEN updated > $9 THEN updated ELSE $9 END`
-	commitTail = ` WHERE id = $1 AND owner = $2 AND generation IN ($3, $3 - 1) RETURNING received`
+	commitTail = ` WHERE id = $1 AND owner = $2 AND $3 IN (generation, generation + 1) RETURNING received`
 	// Most commits change no indexed column, and so no index.
 	progressSQL = commitHead + commitTail
 	parkSQL     = commitHead + `, status = $10, outcome = $11,
