@@ -76,7 +76,9 @@ func dynamicRevenue(tb testing.TB, s limit.Sales) runner {
 	return runningGraph(queries.NewDynamicOrders().Run, dynamic(tb, s))
 }
 
-func typedRevenue(_ testing.TB, s limit.Sales) runner { return runningGraph(queries.NewOrders().Run, s) }
+func typedRevenue(_ testing.TB, s limit.Sales) runner {
+	return runningGraph(queries.NewOrders().Run, s)
+}
 
 func revenueByHand(_ testing.TB, s limit.Sales) runner {
 	return running(func() (int, error) { return s.GoldRevenue(), nil })
