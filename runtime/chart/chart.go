@@ -1,5 +1,5 @@
 // Package chart is what every generated statechart and flat machine has in common: the result of
-// a step, a generic way to drive one, and a session that saves its snapshot.
+// a step, a generic way to drive one, a session that saves its snapshot, and a live actor.
 package chart
 
 import (
@@ -20,6 +20,7 @@ type Outcome interface {
 	Reset()
 	Portable() (value.Value, error)
 	changed() bool
+	empty() bool
 }
 
 // Machine drives a generated chart without naming its events. C is a pointer to the bound

@@ -80,3 +80,7 @@ func arrayOf[T any](items []T, convert func(T) value.Value) value.Value {
 	}
 	return array.Value()
 }
+
+func (r *Result[State, C]) empty() bool {
+	return !r.Changed && len(r.Entered)+len(r.Effects)+len(r.Errors) == 0
+}
