@@ -1,0 +1,133 @@
+package bench
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/dbos-inc/dbos-transact-golang/dbos"
+	_ "github.com/dbos-inc/dbos-transact-golang/dbos/driver/sqlite"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/jarengen/jarengen/bench/limit"
+	"github.com/jarengen/jarengen/bench/workloads"
+	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+func BenchmarkDurable(b *testing.B) { measure(b, durables) }
+
+func TestDurable(t *testing.T) { check(t, durables) }
+
+// One operation is one finished run of the chain, under a random id.
+var durables = func() (group []entry) {
+	for _, w := range []durableWorkload{
+		{"sqlite-1", newSQLite, 1}, {"sqlite-64", newSQLite, 64}, {"postgres-1", newPostgres, 1}, {"postgres-64", newPostgres, 64},
+	} {
+		group = append(group, entry{w.name, "jarengen", w.on(onEngine)}, entry{w.name, "dbos", w.on(onDBOS)}, entry{w.name, "limit", w.bareWrites})
+	}
+	return group
+}()
+
+type durableWorkload struct {
+	name     string
+	database newDatabase
+	clients  int
+}
+
+// runsEach is the number of runs that each client makes in a batch, one after another.
+const runsEach = 8
+
+// A durableRun starts a run and waits for its result.
+type durableRun func() (any, error)
+
+func (run durableRun) batch(clients int) error {
+	var group errgroup.Group
+	for range clients {
+		group.Go(func() error {
+			for range runsEach {
+				if _, err := run(); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (w durableWorkload) on(build func(testing.TB, database, counter) durableRun) preparer {
+	return func(tb testing.TB) timed {
+		var calls atomic.Int64
+		run := build(tb, w.database(tb), counter{&calls})
+		result, err := run()
+		require.NoError(tb, err)
+		require.JSONEq(tb, marshal(tb, order), marshal(tb, result))
+		require.EqualValues(tb, limit.ChainLength, calls.Swap(0))
+		return func(b *testing.B) {
+			runs := w.timeBatches(b, func() error { return run.batch(w.clients) })
+			require.EqualValues(b, runs*limit.ChainLength, calls.Load())
+		}
+	}
+}
+
+// timeBatches times whole batches, so that no run is under way when the clock stops.
+func (w durableWorkload) timeBatches(b *testing.B, batch func() error) (runs int) {
+	for b.Loop() {
+		require.NoError(b, batch())
+	}
+	runs = b.N * w.clients * runsEach
+	b.ReportMetric(float64(b.Elapsed())/float64(runs), "ns/op")
+	b.ReportMetric(float64(runs)/b.Elapsed().Seconds(), "runs/s")
+	reportFsync(b)
+	return runs
+}
+
+func onEngine(tb testing.TB, db database, c counter) durableRun {
+	return chainBeside(tb, db, c)
+}
+
+// chainBeside runs the chain on an engine that also serves other revisions.
+func chainBeside(tb testing.TB, db database, c counter, others ...workflow.Revision) durableRun {
+	chain, input, ctx := workloads.NewChain(echo[value.Value]{c}), dynamic(tb, order), tb.Context()
+	host := db.engine(tb, append(others, chain)...)
+	return func() (any, error) {
+		run, err := chain.Start(ctx, host, rand.Text(), input)
+		if err != nil {
+			return nil, err
+		}
+		return run.Wait(ctx)
+	}
+}
+
+func onDBOS(tb testing.TB, db database, c counter) durableRun {
+	tb.Setenv("DBOS__CLOUD", "false") // without this or a key, it talks to nothing but its database
+	config := dbos.Config{AppName: "bench", ApplicationVersion: "1", DatabaseURL: db.URL, Logger: slog.New(slog.DiscardHandler)}
+	if db.File != "" {
+		config.SQLiteSystemDB = db.sql(tb)
+		config.SQLiteSystemDB.SetMaxOpenConns(8) // its own defaults, but for synchronous=FULL
+		config.SQLiteSystemDB.SetMaxIdleConns(8)
+	}
+	ctx, err := dbos.NewContext(context.Background(), config)
+	require.NoError(tb, err)
+	chain := func(ctx dbos.Context, o limit.Order) (_ limit.Order, err error) {
+		for step := 0; step < limit.ChainLength && err == nil; step++ {
+			o, err = dbos.RunAsStep(ctx, func(ctx context.Context) (limit.Order, error) { return echo[limit.Order]{c}.EchoV1(ctx, o) })
+		}
+		return o, err
+	}
+	dbos.RegisterWorkflow(ctx, chain)
+	require.NoError(tb, dbos.Launch(ctx))
+	tb.Cleanup(func() { require.NoError(tb, dbos.Shutdown(ctx, 10*time.Second)) })
+	return func() (any, error) {
+		run, err := dbos.RunWorkflow(ctx, chain, order, dbos.WithWorkflowID(rand.Text()))
+		if err != nil {
+			return nil, err
+		}
+		return run.GetResult()
+	}
+}
