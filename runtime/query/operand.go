@@ -4,5 +4,5 @@ import "strconv"
 
 // BadOperand returns a [WrongType] error that [At], given the array of operands, places at one of them.
 func BadOperand(index int, problem error) error {
-	return Raise(WrongType, strconv.Itoa(index), problem.Error())
+	return BadArgument(strconv.Itoa(index), "%v", problem)
 }

@@ -5,6 +5,7 @@ package dates
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/query/internal/calendar"
@@ -119,6 +120,9 @@ func Epoch(text string) (float64, error) {
 	m, err := having(text, calendar.Day)
 	return m.Epoch(), wrongType(err)
 }
+
+// EpochOf is `$epoch` of a bound time. It rounds as [Epoch] does.
+func EpochOf(t time.Time) float64 { return calendar.EpochOf(t) }
 
 // DateTime is `$datetime`.
 func DateTime(epoch float64) (string, error) {

@@ -88,7 +88,10 @@ func (b *builder) arguments(e *expr.Call, use func([]sequence)) {
 			if e.Op.Stepwise {
 				operands[i] = b.operand(param, e.Args[i])
 			}
-			arg := b.argument(param, operands[i], e.Args[i])
+			arg, isTime := b.boundTime(e, operands[i])
+			if !isTime {
+				arg = b.argument(param, operands[i], e.Args[i])
+			}
 			if param.Propagates() {
 				b.whenPresent(arg.item, func(it item) { from(append(args, sequence{item: it})) })
 				return

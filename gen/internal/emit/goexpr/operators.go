@@ -41,6 +41,7 @@ func init() {
 		"$concat":  onItems((*builder).concat),
 		"$string":  onItems(func(b *builder, args []item) item { return b.cast(args[0]) }),
 		"$sort":    (*builder).sortScalars,
+		"$epoch":   (*builder).epoch,
 
 		"$is-null": hasKind(value.KindNull), "$is-boolean": hasKind(value.KindBool),
 		"$is-number": hasKind(value.KindNumber), "$is-string": hasKind(value.KindString),

@@ -44,9 +44,22 @@ func FromEpoch(ms float64) (Moment, bool) {
 
 // Epoch returns the whole milliseconds since 1970 of a moment that has a date.
 func (m Moment) Epoch() float64 {
-	second, fraction := math.Modf(m.Second)
 	minutes := m.Hour*60 + m.Minute - m.Offset
-	return float64(m.Midnight().UnixMilli()+int64(minutes)*MsPerMinute) + second*msPerSecond + round(fraction*msPerSecond)
+	return float64(m.Midnight().UnixMilli()+int64(minutes)*MsPerMinute) + milliseconds(m.Second)
+}
+
+// EpochOf is [Moment.Epoch] without the detour through text.
+func EpochOf(t time.Time) float64 {
+	minute, second := t.Unix()/60, t.Unix()%60
+	if second < 0 {
+		minute, second = minute-1, second+60
+	}
+	return float64(minute)*MsPerMinute + milliseconds(float64(second*1e9+int64(t.Nanosecond()))/1e9)
+}
+
+func milliseconds(seconds float64) float64 {
+	whole := math.Floor(seconds)
+	return whole*msPerSecond + round((seconds-whole)*msPerSecond)
 }
 
 // Midnight returns the start of the date in UTC, for asking about the calendar.
