@@ -36,7 +36,7 @@ func TestActorFiresTimersAndHandsOutEffectsInOrder(t *testing.T) {
 		var effects []charts.KioskEffect
 		entered := map[charts.KioskState]time.Duration{}
 		actor := startKiosk(t, nil, func(out *charts.KioskResult, err error) {
-			assert.NoError(t, err)
+			require.NoError(t, err)
 			for _, call := range out.Effects {
 				effects = append(effects, call.Run)
 			}
@@ -119,7 +119,7 @@ func TestActorMayBeUsedByItsHandlerAndManyGoroutines(t *testing.T) {
 	for range 8 {
 		senders.Go(func() {
 			for range 200 {
-				assert.NoError(t, actor.Send("refund", value.MustParse(`{"amount":1}`)))
+				assert.NoError(t, actor.Send("refund", value.MustParse(`{"amount":1,"reason":"late"}`)))
 			}
 		})
 	}
@@ -135,7 +135,7 @@ func TestActorRefusesEventsWhileItsHandlerIsFarBehind(t *testing.T) {
 		gate, handled := make(chan struct{}), 0
 		actor := startKiosk(t, nil, func(*charts.KioskResult, error) { <-gate; handled++ })
 		taken := 0
-		for ; actor.Send([]string{"refund", "resume"}[taken%2], value.MustParse(`{"amount":1}`)) == nil; taken++ {
+		for ; actor.Send([]string{"refund", "resume"}[taken%2], value.MustParse(`{"amount":1,"reason":"late"}`)) == nil; taken++ {
 			require.Less(t, taken, 10_000)
 		}
 		require.ErrorIs(t, actor.Send("close", value.Value{}), chart.ErrBusy)
