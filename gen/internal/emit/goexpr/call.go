@@ -235,12 +235,13 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 	b.laborious()
 	codes, l := make([]*code, len(args)), layout{built: true}
 	for i, arg := range args {
-		if i == 0 && op.Generic {
+		switch {
+		case i == 0 && op.Generic:
 			items := b.asList(arg)
 			codes[i], l = items.code, items.layout
-		} else if e.Plan != nil && op.Param(i) == expr.Verbatim {
+		case e.Plan != nil && op.Param(i) == expr.Verbatim:
 			codes[i] = b.plan(e.Plan)
-		} else {
+		default:
 			codes[i] = b.pass(op.Param(i), arg)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -17,6 +18,12 @@ type Shop struct {
 	Stock     map[string]int `json:"stock"`
 	Ledger    []int8         `json:"ledger"`
 	Scroll    string         `json:"scroll"`
+	Hours     Hours          `json:"hours"`
+}
+
+type Hours struct {
+	Opens  time.Time    `json:"opens"`
+	Breaks []*time.Time `json:"breaks"`
 }
 
 type Order struct {
@@ -44,6 +51,10 @@ var shop = Shop{
 	Stock:     map[string]int{"pen": 3},
 	Ledger:    make([]int8, 300),
 	Scroll:    strings.Repeat("x", 1<<20),
+	Hours: Hours{
+		Opens:  time.Date(1970, 1, 31, 9, 0, 0, 123456789, time.FixedZone("", 3600)),
+		Breaks: []*time.Time{new(time.Unix(-1, 0).UTC()), nil},
+	},
 }
 
 type Funcs struct{}
