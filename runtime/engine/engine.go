@@ -58,6 +58,9 @@ func (c Config) New(s store.Store, workflows ...workflow.Revision) (*Engine, err
 	c.Concurrency, c.MaxPayload = cmp.Or(c.Concurrency, 256), cmp.Or(c.MaxPayload, 4<<20)
 	c.Lease, c.Poll = cmp.Or(c.Lease, 10*time.Second), cmp.Or(c.Poll, time.Second)
 	c.Logger = cmp.Or(c.Logger, slog.Default())
+	if c.Lease < 10*time.Millisecond || c.Poll < time.Millisecond {
+		return nil, fmt.Errorf("the engine needs a Lease from 10ms and a Poll from 1ms, not %v and %v", c.Lease, c.Poll)
+	}
 
 	e := &Engine{config: c, store: s}
 	var err error
@@ -72,11 +75,6 @@ func (c Config) New(s store.Store, workflows ...workflow.Revision) (*Engine, err
 	e.scheduler = startScheduler(e)
 	return e, nil
 }
-
-// Shutdown starts no more tasks, and waits until those under way have finished and been stored.
-// If ctx ends first, it cancels them and returns the context's error. Either way no run fails by
-// it: the next engine carries on, without waiting for a lease.
-func (e *Engine) Shutdown(ctx context.Context) error { return e.scheduler.shutdown(ctx) }
 
 func now() int64 { return time.Now().UnixMilli() }
 

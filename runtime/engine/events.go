@@ -144,6 +144,9 @@ func (c client) confirm(ctx context.Context, key workflow.Key, id string) error 
 		}
 		switch event := eventOf(stored, run.Ended); event.Outcome {
 		case Pending:
+			if run.Status == workflow.Failed {
+				return true, fmt.Errorf("the event is kept for a retry of %w", failed(run))
+			}
 			return false, nil
 		case Accepted:
 			return true, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
 // storedError is an error as it is stored: its text, and what errors.Is and errors.As can find in it.
@@ -42,6 +43,10 @@ func encodeFailure(err error) string {
 	}
 	text, _ := json.Marshal(f) // strings always can be
 	return string(text)
+}
+
+func failed(run *store.Run) error {
+	return fmt.Errorf("%s: %w: %w", name(run.Key), workflow.ErrFailed, decodeFailure(run))
 }
 
 func decodeFailure(run *store.Run) error {

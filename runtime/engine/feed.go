@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -77,7 +78,8 @@ func (w *worker) setAlarm(delay time.Duration) {
 }
 
 // deliver hands over the first event of the inbox. One that the run cannot handle is rejected,
-// so that it blocks neither later events nor the timer.
+// so that it blocks neither later events nor the timer. But one that no longer fits its Go type
+// is the code's fault: it fails the run, and stays for the retry.
 func (w *worker) deliver(ctx context.Context, run stepper.Run) error {
 	stored, position := w.inbox[0], run.Position()
 	w.history.addRecords(run.Plan())
@@ -87,9 +89,13 @@ func (w *worker) deliver(ctx context.Context, run stepper.Run) error {
 		err = w.program.Admit(message.Event)
 	}
 	why := "no transition of " + position.State + " takes it"
-	if message.Wait != "" && (message.Wait != position.State || message.Visit != position.Visit) {
+	switch {
+	case message.Wait != "" && (message.Wait != position.State || message.Visit != position.Visit):
+		err = nil
 		why = fmt.Sprintf("it answers visit %d to %s, and met visit %d to %s", message.Visit, message.Wait, position.Visit, position.State)
-	} else if err == nil {
+	case errors.Is(err, fault.TypeMismatch):
+		return err
+	case err == nil:
 		var accepted bool
 		if accepted, err = run.Deliver(ctx, message.Event); accepted {
 			outcome, why = Accepted, ""

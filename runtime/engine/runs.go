@@ -86,39 +86,61 @@ func (e *Engine) Cancel(ctx context.Context, key workflow.Key) error {
 }
 
 func (c client) cancel(ctx context.Context, key workflow.Key) error {
-	run, _, err := c.intervene(ctx, "canceling", key, workflow.Canceled, Canceled)
-	if err == nil && run.Status != workflow.Canceled {
+	var run store.Run
+	cancellation := intervention(key, workflow.Canceled, Canceled)
+	err := c.try(ctx, "canceling", key, func() (err error) {
+		run, err = c.store.Intervene(ctx, cancellation)
+		return err
+	})
+	switch {
+	case err != nil:
+		return err
+	case run.Status != workflow.Canceled:
 		return finished(key)
-	}
-	if err == nil && !c.inTx {
+	case !c.inTx:
+		c.changed(&run)
 		c.waiters.tell(run)
 	}
-	return err
+	return nil
 }
 
 // Retry makes a failed run go on from what it had finished.
 func (e *Engine) Retry(ctx context.Context, key workflow.Key) error {
-	run, happened, err := e.client().intervene(ctx, "retrying", key, workflow.Running, Retried)
+	c := e.client()
+	run, err := c.get(ctx, key)
 	switch {
-	case err != nil || happened:
+	case err != nil:
 		return err
 	case run.Ended:
 		return finished(key)
+	case run.Status != workflow.Failed:
+		return fault.New(fault.Conflict, "", "%s is %s, and only a failed run can be retried", name(key), run.Status)
 	}
-	return fault.New(fault.Conflict, "", "%s is %s, and only a failed run can be retried", name(key), run.Status)
-}
-
-func (c client) intervene(ctx context.Context, doing string, key workflow.Key, status workflow.Status, entry EntryType) (run store.Run, happened bool, err error) {
-	intervention := store.Intervention{Key: key, Status: status, Owner: rand.Text(), Now: now()}
-	intervention.History = encodeHistory(storedEntry{intervention.Now, Entry{Type: entry}})
-	err = c.try(ctx, doing, key, func() error {
-		run, err = c.store.Intervene(ctx, intervention)
+	retry, failedAt, unsure := intervention(key, workflow.Running, Retried), run.Generation, false
+	err = c.try(ctx, "retrying", key, func() (err error) {
+		// If only the answer was lost, the run has gone on since, and may have failed anew.
+		if unsure {
+			if run, err = c.store.Get(ctx, key); err != nil || run.Generation > failedAt {
+				return err
+			}
+		}
+		unsure = true
+		run, err = c.store.Intervene(ctx, retry)
 		return err
 	})
-	if err == nil {
-		c.changed(&run)
+	switch {
+	case err != nil:
+		return err
+	case run.Status == workflow.Canceled:
+		return finished(key)
 	}
-	return run, run.Owner == intervention.Owner, err
+	c.changed(&run)
+	return nil
+}
+
+func intervention(key workflow.Key, status workflow.Status, entry EntryType) store.Intervention {
+	at := now()
+	return store.Intervention{Key: key, Status: status, Owner: rand.Text(), Now: at, History: encodeHistory(storedEntry{at, Entry{Type: entry}})}
 }
 
 // Export returns a run's portable snapshot. Events that are still pending are no part of it.

@@ -19,67 +19,74 @@ type scheduler struct {
 	engine    *Engine
 	revisions []store.Revision
 
-	wake              chan struct{}
-	nextLook          atomic.Int64 // when it will next ask what is due
-	lastTrouble       atomic.Int64
-	draining, stopped chan struct{}
-	working           context.Context // of all workers
-	abort, stop       context.CancelFunc
-	loops             sync.WaitGroup
-	shutdownOnce      sync.Once
-	stopOnce          sync.Once
+	wake        chan struct{}
+	nextLook    atomic.Int64 // when it will next ask what is due
+	lastTrouble atomic.Int64
+
+	// The stages of a shutdown close these in turn.
+	draining, idle, stopped chan struct{}
+	working                 context.Context // of its loops and all workers
+	abort                   context.CancelFunc
+	loops                   sync.WaitGroup
+	drainOnce, stopOnce     sync.Once
 
 	mu       sync.Mutex
 	workers  map[int64]*worker // by run
 	slots    int               // taken by workers, and by claims and starts under way
-	idle     sync.WaitGroup    // counts the slots
 	backlog  bool              // runs are due and have no slot
 	closed   bool
-	suspects map[int64]bool // held runs that somebody else has written to
+	suspects map[int64]bool // runs that somebody else has written to since the last renewal
+	returned []store.Lease  // of runs that a shutdown has left unfinished
 }
 
 func startScheduler(e *Engine) *scheduler {
 	s := &scheduler{
-		engine: e, wake: make(chan struct{}, 1), draining: make(chan struct{}), stopped: make(chan struct{}),
+		engine: e, wake: make(chan struct{}, 1),
+		draining: make(chan struct{}), idle: make(chan struct{}), stopped: make(chan struct{}),
 		workers: map[int64]*worker{}, suspects: map[int64]bool{}, closed: e.config.Passive,
 	}
 	for _, program := range e.registry.All {
 		s.revisions = append(s.revisions, revisionOf(program))
 	}
-	var ctx context.Context
-	ctx, s.stop = context.WithCancel(context.Background())
-	s.working, s.abort = context.WithCancel(ctx)
+	s.working, s.abort = context.WithCancel(context.Background())
 	if !e.config.Passive {
-		s.loops.Go(func() { s.loop(ctx) })
-		s.loops.Go(func() { s.watch(ctx) })
+		s.loops.Go(func() { s.loop(s.working) })
+		s.loops.Go(func() { s.watch(s.working) })
 	}
 	return s
 }
 
 func (s *scheduler) loop(ctx context.Context) {
-	config := &s.engine.config
-	for {
-		s.nextLook.Store(store.Never)
-		next := now() + min(config.Poll, config.Lease/6).Milliseconds()
-		// Renewing comes first, or after an outage it would claim its own runs.
-		round, cancel := context.WithTimeout(ctx, max(config.Lease, 5*time.Second))
-		due, err := store.Never, s.renew(round)
-		if err == nil {
-			due, err = s.claimDue(round)
-		}
-		cancel()
-		if err != nil && ctx.Err() == nil {
+	for ctx.Err() == nil {
+		if err := s.round(ctx); err != nil && ctx.Err() == nil {
 			s.trouble(err)
-			due = now() + 250
+			s.nextLook.Store(0)
+			_ = drive.Sleep(ctx, 250*time.Millisecond) // deaf to pokes, which would make it spin
+			continue
 		}
-		s.nextLook.Store(min(next, due))
 		select {
 		case <-s.wake:
-		case <-time.After(time.Until(time.UnixMilli(min(next, due)))):
+			s.nextLook.Store(0)
+		case <-time.After(min(time.Until(time.UnixMilli(s.nextLook.Load())), s.engine.config.Lease/6)):
 		case <-ctx.Done():
-			return
 		}
 	}
+}
+
+func (s *scheduler) round(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, max(s.engine.config.Lease, 5*time.Second))
+	defer cancel()
+	// Renewing comes first, or after an outage it would claim its own runs.
+	if err := s.renew(ctx); err != nil {
+		return err
+	}
+	if err := s.handBack(ctx); err != nil || s.nextLook.Load() > now() {
+		return err
+	}
+	s.nextLook.Store(store.Never)
+	due, err := s.claimDue(ctx)
+	s.nextLook.Store(min(due, now()+s.engine.config.Poll.Milliseconds()))
+	return err
 }
 
 func (s *scheduler) watch(ctx context.Context) {
@@ -146,6 +153,9 @@ func (s *scheduler) renew(ctx context.Context) error {
 	}
 	received, err := s.engine.store.Renew(ctx, leases, until)
 	if err != nil {
+		for _, w := range workers {
+			w.leaseUntil = 0 // to be asked after again
+		}
 		return err
 	}
 	for i, w := range workers {
@@ -165,10 +175,10 @@ func (s *scheduler) expect(due int64) {
 	}
 }
 
-// notice is told of a run that has been written to from outside.
+// notice is told of a run that has been written to from outside. A claim of it may be under way.
 func (s *scheduler) notice(run int64) {
 	s.mu.Lock()
-	if s.workers[run] != nil {
+	if s.slots > 0 {
 		s.suspects[run] = true
 	}
 	s.mu.Unlock()

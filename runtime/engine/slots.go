@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"github.com/jarengen/jarengen/runtime/store"
 )
@@ -18,10 +17,7 @@ func (s *scheduler) reserve(n int, overdue bool) int {
 	if overdue {
 		s.backlog = n == 0 || s.backlog
 	}
-	if n > 0 {
-		s.slots += n
-		s.idle.Add(n)
-	}
+	s.slots += n
 	return n
 }
 
@@ -30,8 +26,9 @@ func (s *scheduler) reserveNew() bool { return s.reserve(1, false) == 1 }
 func (s *scheduler) release(n int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.slots -= n
-	s.idle.Add(-n)
+	if s.slots -= n; s.slots == 0 && s.closed {
+		close(s.idle)
+	}
 	if s.backlog {
 		s.poke()
 	}
@@ -59,7 +56,6 @@ func (s *scheduler) launch(w *worker) {
 	}
 	s.workers[w.lease.Run] = w
 	s.slots++
-	s.idle.Add(1)
 	go func() {
 		defer s.release(1)
 		holding := w.work(ctx)
@@ -68,39 +64,14 @@ func (s *scheduler) launch(w *worker) {
 	}()
 }
 
-// retire forgets a worker, and makes a run that it still holds due at once.
 func (s *scheduler) retire(w *worker, holding bool) {
 	s.mu.Lock()
+	defer s.mu.Unlock()
 	if s.workers[w.lease.Run] == w {
 		delete(s.workers, w.lease.Run)
 	}
-	s.mu.Unlock()
 	if holding {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Second)
-		defer cancel()
-		if _, err := s.engine.store.Renew(ctx, []store.Lease{w.lease}, now()); err != nil {
-			s.trouble(err) // the lease runs out by itself
-		}
+		s.returned = append(s.returned, w.lease)
+		s.poke()
 	}
-}
-
-func (s *scheduler) shutdown(ctx context.Context) error {
-	s.shutdownOnce.Do(func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		s.closed = true
-		close(s.draining)
-		for _, w := range s.workers {
-			go w.driver.Drain() // a long query may hold the run
-		}
-	})
-	drained := context.AfterFunc(ctx, s.abort)
-	s.idle.Wait()
-	s.stop()
-	s.loops.Wait()
-	s.stopOnce.Do(func() { close(s.stopped) })
-	if !drained() {
-		return ctx.Err()
-	}
-	return nil
 }

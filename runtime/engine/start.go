@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
@@ -56,26 +57,33 @@ func (c client) start(ctx context.Context, key workflow.Key, input value.Value) 
 func (e *Engine) Import(ctx context.Context, workflowName string, snapshot value.Value) (workflow.Key, error) {
 	key := workflow.Key{Workflow: workflowName}
 	key.RunID, _ = snapshot.Member("runId").Text()
-	var err error = fault.Wrap(workflow.ErrUnknownRevision, fault.IdentityChanged, "", "%s cannot be imported", name(key))
-	for _, program := range e.registry.All {
-		if program.Info().Name != workflowName {
-			continue
-		}
-		var run stepper.Run
-		if run, err = program.Import(key.RunID, snapshot, value.Value{}); errors.Is(err, fault.IdentityChanged) {
-			continue
-		} else if err != nil {
-			break
-		}
-		w, status := e.newborn(key, program, run, Imported), run.Position().Status
-		w.resting = status == workflow.Waiting || status == workflow.Done
-		stored, err := e.client().create(ctx, w, run)
-		if err == nil && stored.Incarnation != w.record.Incarnation {
-			err = fault.New(fault.Conflict, "", "%s exists already", name(key))
-		}
+	program, run, err := e.importer(key, snapshot)
+	if err != nil {
 		return key, err
 	}
+	w, status := e.newborn(key, program, run, Imported), run.Position().Status
+	w.resting = status == workflow.Waiting || status == workflow.Done
+	stored, err := e.client().create(ctx, w, run)
+	if err == nil && stored.Incarnation != w.record.Incarnation {
+		err = fault.New(fault.Conflict, "", "%s exists already", name(key))
+	}
 	return key, err
+}
+
+// importer finds the revision that takes a snapshot.
+func (e *Engine) importer(key workflow.Key, snapshot value.Value) (*stepper.Deployment, stepper.Run, error) {
+	refusal := workflow.ErrUnknownRevision
+	for _, program := range e.registry.All {
+		if program.Info().Name != key.Workflow {
+			continue
+		}
+		run, err := program.Import(key.RunID, snapshot, value.Value{})
+		if !errors.Is(err, fault.IdentityChanged) {
+			return program, run, err
+		}
+		refusal = fmt.Errorf("%w; %q says %w", refusal, program.Info().Label, err)
+	}
+	return nil, nil, fault.Wrap(refusal, fault.IdentityChanged, "", "%s cannot be imported", name(key))
 }
 
 // newborn returns the worker of a run that is not stored yet, and is due at once.

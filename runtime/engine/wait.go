@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
-	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -25,7 +24,7 @@ func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value
 			}
 			return true, nil
 		case workflow.Failed:
-			return true, fmt.Errorf("%s: %w: %w", name(key), workflow.ErrFailed, decodeFailure(run))
+			return true, failed(run)
 		case workflow.Canceled:
 			return true, fmt.Errorf("%s: %w", name(key), workflow.ErrCanceled)
 		default:
@@ -72,7 +71,7 @@ func (c client) await(ctx context.Context, key workflow.Key, check func(*store.R
 				continue
 			}
 		case <-ctx.Done():
-			return errors.Join(graph.Canceled(ctx), err)
+			return errors.Join(interrupted(ctx, "waiting for", key), err)
 		case <-c.scheduler.stopped:
 			stopped = true
 		case <-time.After(min(delay, c.config.Poll)):

@@ -64,6 +64,7 @@ func (w *worker) work(ctx context.Context) (holding bool) {
 		w.record.Generation++
 		w.record.Updated = max(w.record.Updated, now())
 		w.record.Handled, w.verdicts = w.record.Handled-int64(len(w.verdicts)), nil
+		w.history.take() // it tells of what is now undone
 		w.failWith(err, false)
 		_ = w.write(ctx, "") // it fails only once ctx has ended
 	}

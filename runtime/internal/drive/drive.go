@@ -5,6 +5,7 @@ package drive
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
@@ -49,10 +50,11 @@ type Driver struct {
 	crew crew.Crew[job]
 	run  stepper.Run
 
+	drained atomic.Bool // no more calls are started
+
 	claimed bool // this driver has committed, and so fenced off any other
 	storing bool // an Open or Commit has the run, and outcomes have to wait
 	poked   bool // the host had news meanwhile
-	drained bool // no more calls are started
 	waiting []outcome
 	running map[stepper.CallID]context.CancelCauseFunc // the calls that can be canceled
 	calls   int                                        // all that are under way
@@ -112,8 +114,8 @@ func (d *Driver) Poke() {
 }
 
 // Drain lets the calls that are under way finish and be committed, and starts no others.
-// It may be called like [Driver.Poke].
-func (d *Driver) Drain() { d.crew.Locked(func() { d.drained = true }) }
+// Any goroutine may call it, and it does not block.
+func (d *Driver) Drain() { d.drained.Store(true) }
 
 // tick moves a live run's clock. That alone is not worth a commit.
 func (d *Driver) tick() {
@@ -181,7 +183,7 @@ func (d *Driver) Settle(j job, result value.Value, err error) {
 	}
 	d.calls--
 	if err == ErrWithdrawn { //nolint:errorlint // a task's own error may wrap it
-		if d.drained = true; d.calls == 0 && !d.storing {
+		if d.Drain(); d.calls == 0 && !d.storing {
 			d.crew.Finish()
 		}
 		return
@@ -268,12 +270,12 @@ func (d *Driver) carryOut() {
 			d.calls--
 		}
 	}
-	for i := 0; i < len(plan.Calls) && !d.drained; i++ {
+	for i := 0; i < len(plan.Calls) && !d.drained.Load(); i++ {
 		d.start(&plan.Calls[i])
 	}
 	plan.Reset()
 	switch {
-	case len(d.waiting) > 0, d.poked && (d.calls > 0 || !d.drained):
+	case len(d.waiting) > 0, d.poked && (d.calls > 0 || !d.drained.Load()):
 		d.tick()
 		for _, settled := range d.waiting {
 			d.run.Settle(settled.call, settled.result, settled.err, settled.took)

@@ -21,12 +21,12 @@ func Perform(ctx context.Context, program *stepper.Deployment, origin *stepper.O
 	attempt := stepper.Attempt{Origin: origin, Place: call.Place, Number: 1}
 	policy := program.Policy(call.Task.Index)
 	if policy == (stepper.Policy{}) {
-		return program.Perform(stepper.WithAttempt(ctx, attempt), call.Task.Index, call.Input, call.With)
+		return once(stepper.WithAttempt(ctx, attempt), program, call.Task.Index, call.Input, call.With)
 	}
 	task, input, with := call.Task.Index, call.Input, call.With
 	for ; ; attempt.Number++ {
 		result, err := within(stepper.WithAttempt(ctx, attempt), policy.Timeout, func(ctx context.Context) (value.Value, error) {
-			return program.Perform(ctx, task, input, with)
+			return once(ctx, program, task, input, with)
 		})
 		if err == nil || attempt.Number >= policy.Retry.Attempts || !stepper.Retryable(err) || ctx.Err() != nil {
 			return result, err
@@ -41,6 +41,14 @@ func Perform(ctx context.Context, program *stepper.Deployment, origin *stepper.O
 			return value.Value{}, err
 		}
 	}
+}
+
+func once(ctx context.Context, program stepper.Program, task int, input, with value.Value) (value.Value, error) {
+	result, err := program.Perform(ctx, task, input, with)
+	if err != nil {
+		_ = err.Error() // an error that holds a nil pointer panics here, where that only fails its task
+	}
+	return result, err
 }
 
 func within(ctx context.Context, timeout time.Duration, task func(context.Context) (value.Value, error)) (value.Value, error) {
