@@ -84,6 +84,27 @@ func (v Value) WithChildren(children []Value) Value {
 	return Array(children...)
 }
 
+// Lookup reads one member of many objects. It remembers where the last one had it,
+// since rows mostly share a shape. The zero Lookup is ready for use.
+type Lookup struct {
+	shape    *Shape
+	position int
+}
+
+// Member is like [Value.Member]. The name must be the same at every call.
+func (l *Lookup) Member(v Value, name string) Value {
+	if v.Kind() != KindObject {
+		return Value{}
+	}
+	if shape := v.shape(); shape != l.shape {
+		l.shape, l.position = shape, shape.find(name)
+	}
+	if l.position < 0 {
+		return Value{}
+	}
+	return v.child(l.position)
+}
+
 // Name returns the name of an object's member by position, or "".
 func (v Value) Name(i int) string {
 	if v.Kind() != KindObject || uint(i) >= uint(v.length()) {

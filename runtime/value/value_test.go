@@ -101,6 +101,16 @@ func TestSharedStructureIsMeasuredWithoutBeingWalked(t *testing.T) {
 	assert.EqualError(t, err, "JSON is larger than 512 MiB")
 }
 
+func TestLookupFollowsChangingShapes(t *testing.T) {
+	var lookup value.Lookup
+	rows := value.MustParse(`[{"a":1,"b":2}, {"a":3,"b":4}, {"b":5}, {"a":6}, {"a":7}, ["b"], 8, {"a":9,"b":10}]`)
+	var found value.ArrayBuilder
+	for _, row := range rows.Items() {
+		found.Add(lookup.Member(row, "b").OrNull())
+	}
+	assert.Equal(t, "[2,4,5,null,null,null,null,10]", found.Value().String())
+}
+
 func TestParseNamesThePlace(t *testing.T) {
 	for text, want := range map[string]string{
 		``:         "byte 0: expected a value, found the end of the text",

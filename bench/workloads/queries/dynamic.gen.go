@@ -54,18 +54,21 @@ func dynamicOrdersEvaluate(ctx context.Context, node int, r *graph.Frame) (input
 	case dynamicOrdersNodeQuery: // /nodes/query
 		var sum1 float64
 		orders1 := r.Values[dynamicOrdersNodeIn].Member("orders")
+		var lookup1 value.Lookup
+		var lookup2 value.Lookup
+		var lookup3 value.Lookup
 		for i1 := range orders1.Len() {
 			item1 := orders1.Child(i1)
 			for i2 := range query.Width(item1) {
 				o1 := query.Unpack(item1, i2)
-				if query.Number(o1.Member("amount")) > 100 && query.IsText(o1.Member("tier"), "gold") {
-					amount1 := o1.Member("amount")
+				if query.Number(lookup1.Member(o1, "amount")) > 100 && query.IsText(lookup2.Member(o1, "tier"), "gold") {
+					amount1 := lookup1.Member(o1, "amount")
 					f1, ok1 := amount1.Float()
 					if !ok1 && amount1.Exists() {
 						return input, with, query.Want(query.WrongType, "/nodes/query/query/$sum/$return/$mul/0", "a number", amount1.Kind())
 					}
 					if ok1 {
-						qty1 := o1.Member("qty")
+						qty1 := lookup3.Member(o1, "qty")
 						f2, ok2 := qty1.Float()
 						if !ok2 && qty1.Exists() {
 							return input, with, query.Want(query.WrongType, "/nodes/query/query/$sum/$return/$mul/1", "a number", qty1.Kind())

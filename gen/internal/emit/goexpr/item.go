@@ -216,7 +216,8 @@ func (b *builder) whenPresent(it item, use func(item)) {
 // hint names a variable for the item: after the member that it is, if it is one.
 func (it item) hint() string {
 	if c := it.code; c != nil && len(c.args) == 2 && c.args[0].format == "%s.Member" {
-		return c.args[1].args[0].format
+		args := c.args[1].args
+		return args[len(args)-1].format
 	}
 	return "item"
 }

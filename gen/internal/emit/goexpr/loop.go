@@ -22,6 +22,8 @@ type openLoop struct {
 	weight weight
 	ahead  *block // just before the loop
 	heed   func() // makes the loop notice that the context has ended
+
+	lookups map[lookup]*code // the value.Lookups that are declared ahead
 }
 
 // weightFrom returns the weight of the open loops but for the outermost depth.
@@ -41,7 +43,7 @@ func (b *builder) loop(w weight, defines []*code, header *code, body func()) {
 			b.in(start, func() { b.check(b.pace.method("Step", lazy(func() jen.Code { return b.env.Context }))) })
 		}
 	})
-	b.loops = append(b.loops, openLoop{w, b.reserve(), heed})
+	b.loops = append(b.loops, openLoop{w, b.reserve(), heed, map[lookup]*code{}})
 	if w > innerLoop && b.weightFrom(0) >= unbounded {
 		heed()
 	}

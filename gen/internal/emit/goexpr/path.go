@@ -29,13 +29,31 @@ func (b *builder) member(it item, name string) item {
 	case it.isConstant():
 		return b.constant(it.constant.Member(name)).onlyWhen(it.when)
 	case it.form == asValue:
-		return it.part(it.code.method("Member", quote(name)))
+		return it.part(b.lookUp(it.code, name))
 	case it.isNative(shape.GoStruct):
 		return b.field(it, name)
 	case it.isNative(shape.GoMap):
 		return b.entry(it, name)
 	}
 	return nothing
+}
+
+// lookup is a member that a loop reads from one variable.
+type lookup struct {
+	object *local
+	name   string
+}
+
+// lookUp reads a member of a value.Value. In a loop it spares each row the search for the name.
+func (b *builder) lookUp(object *code, name string) *code {
+	if object.local == nil || len(b.loops) == 0 {
+		return object.method("Member", quote(name))
+	}
+	loop, key := b.loops[0], lookup{object.local, name}
+	if loop.lookups[key] == nil {
+		loop.lookups[key] = b.declareAhead(loop.ahead, "lookup", valueName("Lookup"))
+	}
+	return loop.lookups[key].method("Member", object, quote(name))
 }
 
 func (b *builder) index(it item, i int) item {
