@@ -137,7 +137,7 @@ func (c client) admit(ctx context.Context, run *store.Run, message workflow.Mess
 }
 
 func (c client) confirm(ctx context.Context, key workflow.Key, id string) error {
-	return c.await(ctx, key, func(run *store.Run) (bool, error) {
+	return c.await(ctx, key, false, func(run *store.Run) (bool, error) {
 		stored, _, err := c.store.Event(ctx, key, id)
 		if err != nil {
 			return false, fault.Wrap(err, fault.StoreFailed, "", "reading an event of %s failed", name(key))

@@ -56,6 +56,7 @@ func (s *scheduler) launch(w *worker) {
 	}
 	s.workers[w.lease.Run] = w
 	s.slots++
+	s.engine.waiters.setWorking(w.key(), true)
 	go func() {
 		defer s.release(1)
 		holding := w.work(ctx)
@@ -69,6 +70,7 @@ func (s *scheduler) retire(w *worker, holding bool) {
 	defer s.mu.Unlock()
 	if s.workers[w.lease.Run] == w {
 		delete(s.workers, w.lease.Run)
+		s.engine.waiters.setWorking(w.key(), false)
 	}
 	if holding {
 		s.returned = append(s.returned, w.lease)

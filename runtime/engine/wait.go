@@ -16,7 +16,7 @@ import (
 
 // Wait implements [workflow.Host]. It outlasts an outage of the store.
 func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value, err error) {
-	err = e.client().await(ctx, key, func(run *store.Run) (bool, error) {
+	err = e.client().await(ctx, key, true, func(run *store.Run) (bool, error) {
 		switch run.Status {
 		case workflow.Done:
 			if result, err = value.Parse(run.Outcome); err != nil {
@@ -36,7 +36,7 @@ func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value
 
 // Settled implements [workflow.Host].
 func (e *Engine) Settled(ctx context.Context, key workflow.Key) (info workflow.Info, err error) {
-	err = e.client().await(ctx, key, func(run *store.Run) (bool, error) {
+	err = e.client().await(ctx, key, true, func(run *store.Run) (bool, error) {
 		info = infoOf(run)
 		if run.Status == workflow.Waiting {
 			return run.Received <= run.Handled && run.Due > now(), nil
@@ -47,11 +47,20 @@ func (e *Engine) Settled(ctx context.Context, key workflow.Key) (info workflow.I
 }
 
 // await shows a run to check until that has its answer: at once after a commit of this process,
-// and otherwise at growing intervals.
-func (c client) await(ctx context.Context, key workflow.Key, check func(*store.Run) (bool, error)) error {
-	news := c.waiters.add(key)
+// and otherwise at growing intervals. With untilRest, a run that is running is never the answer.
+func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, check func(*store.Run) (bool, error)) error {
+	news, working := c.waiters.add(key)
 	defer c.waiters.remove(key, news)
-	run, err := c.get(ctx, key)
+	var (
+		run store.Run
+		err error
+	)
+	// A worker of this process tells when it lets the run go, so there is nothing to read yet.
+	if working && untilRest {
+		run.Status = workflow.Running
+	} else {
+		run, err = c.get(ctx, key)
+	}
 	for delay, stopped := 50*time.Millisecond, false; ; delay = min(2*delay, c.config.Poll) {
 		answered := err != nil && !errors.Is(err, fault.StoreFailed)
 		if err == nil {
@@ -84,17 +93,33 @@ func (c client) await(ctx context.Context, key workflow.Key, check func(*store.R
 type waiters struct {
 	mu    sync.Mutex
 	byKey map[workflow.Key][]chan store.Run
+	// working holds the runs that a worker has taken, and of which nothing has been told since.
+	working map[workflow.Key]struct{}
 }
 
-func (w *waiters) add(key workflow.Key) chan store.Run {
+func (w *waiters) setWorking(key workflow.Key, working bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.working == nil {
+		w.working = map[workflow.Key]struct{}{}
+	}
+	if working {
+		w.working[key] = struct{}{}
+	} else {
+		delete(w.working, key)
+	}
+}
+
+func (w *waiters) add(key workflow.Key) (news chan store.Run, working bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byKey == nil {
 		w.byKey = map[workflow.Key][]chan store.Run{}
 	}
-	news := make(chan store.Run, 1)
+	news = make(chan store.Run, 1)
 	w.byKey[key] = append(w.byKey[key], news)
-	return news
+	_, working = w.working[key]
+	return news, working
 }
 
 func (w *waiters) remove(key workflow.Key, news chan store.Run) {
@@ -109,6 +134,7 @@ func (w *waiters) remove(key workflow.Key, news chan store.Run) {
 func (w *waiters) tell(run store.Run) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	delete(w.working, run.Key)
 	for _, news := range w.byKey[run.Key] {
 		select {
 		case <-news:

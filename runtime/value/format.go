@@ -1,8 +1,21 @@
 package value
 
+import "sync"
+
 // String returns the value as compact JSON with members in their order, which for a [Canonical]
 // value is its RFC 8785 text. An absent value is null. NaN and the infinities go by name.
-func (v Value) String() string { return string(v.Append(nil)) }
+func (v Value) String() string {
+	const worthKeeping = 64 << 10
+	buffer := textBuffers.Get().(*[]byte)
+	text := v.Append((*buffer)[:0])
+	if cap(text) <= worthKeeping {
+		*buffer = text
+	}
+	defer textBuffers.Put(buffer)
+	return string(text)
+}
+
+var textBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // Append appends the text of [Value.String] to dst.
 func (v Value) Append(dst []byte) []byte {

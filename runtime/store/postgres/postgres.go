@@ -17,7 +17,9 @@ import (
 
 var dialect = sqlstore.Dialect{
 	Serial: "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", Integer: "BIGINT",
-	Lock: "FOR UPDATE", SkipLocked: "FOR UPDATE SKIP LOCKED",
+	WideTable: "WITH (toast_tuple_target = 8160)", // compressing an entry takes longer than writing it
+	Merges:    true,
+	Lock:      "FOR UPDATE", SkipLocked: "FOR UPDATE SKIP LOCKED",
 	Exclusive: "SELECT pg_advisory_xact_lock(hashtext('jarengen_schema'))",
 	Notify:    "SELECT pg_notify('jarengen', id::text) FROM jarengen_runs WHERE workflow = $1 AND name = $2",
 }
@@ -36,7 +38,7 @@ var (
 
 // Open returns a store on the application's pool, and creates or migrates its tables.
 func Open(ctx context.Context, pool *pgxpool.Pool) (*Store, error) {
-	group := sqlstore.NewGroup(database{pool, alone}, database{pool, together}.Write)
+	group := sqlstore.NewGroup(pooled{pool}, pooled{pool}.writeTogether)
 	s := &Store{sqlstore.New(group, dialect), pool, group}
 	err := s.Migrate(ctx, func(ctx context.Context, script string) error {
 		_, err := pool.Exec(ctx, script, pgx.QueryExecModeSimpleProtocol)
@@ -61,11 +63,11 @@ func (inTx) Watch(context.Context, func(int64)) error { return nil }
 
 // Watch implements [store.Store]. It takes a connection out of the pool, which may then open another.
 func (s *Store) Watch(ctx context.Context, notice func(run int64)) error {
-	pooled, err := s.pool.Acquire(ctx)
+	acquired, err := s.pool.Acquire(ctx)
 	if err != nil {
 		return err
 	}
-	conn := pooled.Hijack()
+	conn := acquired.Hijack()
 	defer func() { _ = conn.Close(ctx) }() // it has nothing to flush
 	if _, err := conn.Exec(ctx, "LISTEN jarengen"); err != nil {
 		return err

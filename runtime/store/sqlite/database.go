@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"math/rand/v2"
+	"strings"
 	"time"
 
 	"modernc.org/sqlite"
@@ -135,11 +136,15 @@ func (c *connection) run(statements ...sqlstore.Statement) error {
 	return nil
 }
 
+// orFail spares SQLite a copy of each page that a statement changes, with which it could undo that
+// statement alone. Here any failure rolls back the whole transaction.
+var orFail = strings.NewReplacer("INSERT INTO ", "INSERT OR FAIL INTO ", "UPDATE jarengen_", "UPDATE OR FAIL jarengen_")
+
 func (c *connection) prepare(text string) (*sql.Stmt, error) {
 	if prepared, ok := c.prepared[text]; ok {
 		return prepared, nil
 	}
-	prepared, err := c.conn.PrepareContext(context.Background(), text)
+	prepared, err := c.conn.PrepareContext(context.Background(), orFail.Replace(text))
 	if err == nil {
 		c.prepared[text] = prepared
 	}

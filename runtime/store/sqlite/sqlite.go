@@ -19,7 +19,7 @@ import (
 )
 
 var dialect = sqlstore.Dialect{
-	Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Integer: "INTEGER", Table: "STRICT",
+	Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Integer: "INTEGER", Table: "STRICT", WideTable: "STRICT",
 	Exclusive: "SELECT 1", // every write has the file to itself
 }
 
@@ -39,12 +39,18 @@ var (
 func Open(path string) (*Store, error) {
 	s, err := open(path)
 	if err != nil {
-		return nil, fmt.Errorf("opening the SQLite store %s: %w", path, err)
+		return nil, fmt.Errorf("opening the SQLite store %q: %w", path, err)
 	}
 	return s, nil
 }
 
 func open(path string) (*Store, error) {
+	if path == "" {
+		return nil, errors.New("its path is empty")
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, errors.New("it is a directory")
+	}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err

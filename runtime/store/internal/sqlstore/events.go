@@ -25,7 +25,7 @@ func withEvent(ctx context.Context, do func(context.Context, []Statement) error,
 
 // The lock on the run orders an event against other events and the owner's writes.
 const postSQL = `INSERT INTO jarengen_events
-	SELECT id, received + 1, $3, CASE WHEN updated > $4 THEN updated ELSE $4 END, '', '', $5` + byKey + ` AND due IS NOT NULL {lock}
+	SELECT id, received + 1, $3, CASE WHEN updated > $4 THEN updated ELSE $4 END, '', '', $5` + byKey + notEnded + ` {lock}
 	ON CONFLICT DO NOTHING`
 
 // Post implements [store.Store].

@@ -21,6 +21,7 @@ type Group struct {
 	together func(context.Context, []Statement) error
 
 	requests chan request
+	turn     sync.Mutex // held during a commit
 	closed   context.Context
 	close    context.CancelFunc
 	writer   sync.WaitGroup
@@ -45,15 +46,32 @@ func (g *Group) Write(ctx context.Context, statements []Statement) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	// With nobody to share a commit, handing it to the writer and back would only add two wake-ups.
+	var err error
+	if len(g.requests) == 0 && g.turn.TryLock() {
+		err = g.commit(ctx, statements)
+	} else {
+		err = g.share(ctx, statements)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case g.closed.Err() != nil:
+		return ErrClosed
+	default:
+		return g.Database.Write(ctx, statements)
+	}
+}
+
+func (g *Group) share(ctx context.Context, statements []Statement) error {
 	done := make(chan error, 1)
 	for requests := g.requests; ; requests = nil {
 		select {
 		case requests <- request{statements, done}:
 		case err := <-done:
-			if err != nil {
-				return g.Database.Write(ctx, statements)
-			}
-			return nil
+			return err
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-g.closed.Done():
@@ -62,10 +80,24 @@ func (g *Group) Write(ctx context.Context, statements []Statement) error {
 	}
 }
 
+// commit ends the turn that its caller has taken.
+func (g *Group) commit(ctx context.Context, statements []Statement) error {
+	defer g.turn.Unlock()
+	if g.closed.Err() != nil {
+		return ErrClosed
+	}
+	ctx, cancel := context.WithTimeout(ctx, groupTimeout)
+	defer cancel()
+	defer context.AfterFunc(g.closed, cancel)()
+	return g.together(ctx, statements)
+}
+
 // Close returns when no commit is under way.
 func (g *Group) Close() {
 	g.close()
 	g.writer.Wait()
+	g.turn.Lock()
+	defer g.turn.Unlock()
 }
 
 func (g *Group) serve() {
@@ -80,12 +112,12 @@ func (g *Group) serve() {
 		case r := <-g.requests:
 			statements, waiters = append(statements, r.statements...), append(waiters, r.done)
 		}
-		if len(g.requests) > 0 && len(statements) < groupStatements {
-			continue
+		g.turn.Lock()
+		for len(g.requests) > 0 && len(statements) < groupStatements {
+			r := <-g.requests
+			statements, waiters = append(statements, r.statements...), append(waiters, r.done)
 		}
-		ctx, cancel := context.WithTimeout(g.closed, groupTimeout)
-		err := g.together(ctx, statements)
-		cancel()
+		err := g.commit(g.closed, statements)
 		for _, done := range waiters {
 			done <- err
 		}

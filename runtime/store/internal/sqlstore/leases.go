@@ -4,19 +4,13 @@ import (
 	"context"
 
 	"github.com/jarengen/jarengen/runtime/store"
-	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
 // eachOr runs statements that give at most one number each, and returns those, or none for the others.
 func eachOr(ctx context.Context, do func(context.Context, []Statement) error, none int64, statements []Statement) ([]int64, error) {
 	numbers := make([]int64, len(statements))
 	for i := range statements {
-		statements[i].Scan = func(rows Rows) error {
-			if numbers[i] = none; rows.Next() {
-				return rows.Scan(&numbers[i])
-			}
-			return nil
-		}
+		statements[i] = numberOr(&numbers[i], none, statements[i])
 	}
 	if err := do(ctx, statements); err != nil {
 		return nil, err
@@ -67,41 +61,4 @@ func (s *Store) Renew(ctx context.Context, leases []store.Lease, due int64) ([]i
 		return nil, err
 	}
 	return received[:len(leases)], nil
-}
-
-const (
-	commitHead = `UPDATE jarengen_runs SET generation = $3, base = $4, handled = $5, state = $6, visit = $7, deadline = $8,
-		updated = CASE WHEN updated > $9 THEN updated ELSE $9 END`
-	commitTail = ` WHERE id = $1 AND owner = $2 AND $3 IN (generation, generation + 1) RETURNING received`
-	// Most commits change no indexed column, and so no index.
-	progressSQL = commitHead + commitTail
-	parkSQL     = commitHead + `, status = $10, outcome = $11,
-		due = CASE WHEN $10 = 'waiting' AND received > $5 THEN $9 ELSE $12 END` + commitTail
-	committed = ` FROM jarengen_runs WHERE id = $1 AND owner = $2 AND generation = $3`
-)
-
-// Commit implements [store.Store].
-func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
-	update := exec(progressSQL, c.Run, c.Owner, c.Generation, c.Base, c.Handled, c.State, c.Visit, c.Deadline, c.Updated)
-	if c.Status != workflow.Running {
-		update.SQL, update.Args = parkSQL, append(update.Args, string(c.Status), c.Outcome, due(&c.Standing))
-	}
-	var received []int64
-	statements := []Statement{
-		into(&received, scalar[int64], update),
-		exec(`INSERT INTO jarengen_journal SELECT id, generation, $4, $5`+committed+` ON CONFLICT DO NOTHING`,
-			c.Run, c.Owner, c.Generation, c.Edits, c.History),
-	}
-	for _, verdict := range c.Verdicts {
-		statements = append(statements,
-			exec(`UPDATE jarengen_events SET outcome = $5, reason = $6 WHERE run = (SELECT id`+committed+`) AND number = $4`,
-				c.Run, c.Owner, c.Generation, verdict.Number, verdict.Outcome, verdict.Reason))
-	}
-	if err := s.db.Write(ctx, statements); err != nil {
-		return 0, err
-	}
-	if len(received) == 0 {
-		return 0, store.ErrFenced
-	}
-	return received[0], nil
 }

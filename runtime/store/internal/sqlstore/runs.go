@@ -12,6 +12,8 @@ const (
 	runHead    = `id, workflow, name, incarnation, revision, input_hash, owner, created, received, generation, base, handled, state, visit, deadline, updated, status, coalesce(due, 9223372036854775807), due IS NULL`
 	runColumns = runHead + `, outcome`
 	byKey      = ` FROM jarengen_runs WHERE workflow = $1 AND name = $2`
+	// Beside a key, "due IS NOT NULL" would let a planner that has seen few rows search the scheduler's index.
+	notEnded = ` AND CASE WHEN due IS NULL THEN 0 ELSE 1 END = 1`
 )
 
 func runFields(r *store.Run) []any {
@@ -76,7 +78,7 @@ func (s *Store) List(ctx context.Context, filter store.Filter) ([]store.Run, err
 	if filter.Before == 0 {
 		filter.Before = store.Never
 	}
-	conditions, args := `id < $1`, []any{filter.Before, filter.Limit}
+	conditions, args := `id > 0 AND id < $1`, []any{filter.Before, filter.Limit}
 	for _, equal := range [...]struct{ column, value string }{
 		{"workflow", filter.Workflow}, {"revision", filter.Revision}, {"status", string(filter.Status)}, {"state", filter.State},
 	} {
@@ -100,7 +102,7 @@ func (s *Store) Journal(ctx context.Context, run, from, to int64) ([]store.Entry
 func (s *Store) Intervene(ctx context.Context, in store.Intervention) (store.Run, error) {
 	const set = `UPDATE jarengen_runs SET owner = $3, generation = generation + 1, outcome = '',
 		updated = CASE WHEN updated > $4 THEN updated ELSE $4 END, `
-	const where = ` WHERE workflow = $1 AND name = $2 AND owner <> $3 AND due IS NOT NULL`
+	const where = ` WHERE workflow = $1 AND name = $2 AND owner <> $3` + notEnded
 	update := set + `status = 'canceled', due = NULL, deadline = 0` + where
 	if in.Status == workflow.Running {
 		update = set + `status = 'running', due = $4` + where + ` AND status = 'failed'`
@@ -126,16 +128,20 @@ func (s *Store) Prune(ctx context.Context, before int64) (int, error) {
 				break
 			}
 			var statements []Statement
-			for _, id := range ids {
+			deleted := make([]int64, len(ids)) // another process may prune too
+			for i, id := range ids {
 				statements = append(statements,
-					exec(`DELETE FROM jarengen_runs WHERE id = $1`, id),
+					numberOr(&deleted[i], 0, exec(`DELETE FROM jarengen_runs WHERE id = $1 RETURNING 1`, id)),
 					exec(`DELETE FROM jarengen_journal WHERE run = $1`, id),
 					exec(`DELETE FROM jarengen_events WHERE run = $1`, id))
 			}
 			if err := s.db.Write(ctx, statements); err != nil {
 				return pruned, err
 			}
-			pruned, after = pruned+len(ids), ids[len(ids)-1]
+			for _, n := range deleted {
+				pruned += int(n)
+			}
+			after = ids[len(ids)-1]
 		}
 	}
 	return pruned, nil

@@ -39,7 +39,8 @@ CREATE TABLE jarengen_runs (
 ) {table};
 CREATE INDEX jarengen_runs_due ON jarengen_runs (workflow, revision, due) WHERE due IS NOT NULL;
 CREATE INDEX jarengen_runs_status ON jarengen_runs (status, id);
-CREATE INDEX jarengen_runs_workflow ON jarengen_runs (workflow, id);
+-- Every id is positive. The condition keeps a planner that has seen few rows from finding a name here.
+CREATE INDEX jarengen_runs_workflow ON jarengen_runs (workflow, id) WHERE id > 0;
 
 CREATE TABLE jarengen_journal (
 	run        {integer} NOT NULL,
@@ -47,7 +48,7 @@ CREATE TABLE jarengen_journal (
 	edits      TEXT NOT NULL,
 	history    TEXT NOT NULL,
 	PRIMARY KEY (run, generation)
-) {table};
+) {wide table};
 
 CREATE TABLE jarengen_events (
 	run     {integer} NOT NULL,

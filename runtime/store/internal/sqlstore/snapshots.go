@@ -6,12 +6,16 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/jarengen/jarengen/runtime/internal/storable"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
 // Load implements [workflow.Store].
 func (s *Store) Load(ctx context.Context, key workflow.Key) (value.Value, error) {
+	if err := storable.CheckKey(key); err != nil {
+		return value.Value{}, err
+	}
 	texts, err := readAll(ctx, s.db, scalar[string], `SELECT snapshot FROM jarengen_snapshots WHERE workflow = $1 AND name = $2`,
 		key.Workflow, key.RunID)
 	if err != nil || len(texts) == 0 {
@@ -26,6 +30,9 @@ func (s *Store) Load(ctx context.Context, key workflow.Key) (value.Value, error)
 
 // Save implements [workflow.Store].
 func (s *Store) Save(ctx context.Context, key workflow.Key, snapshot value.Value, expected int64) (bool, error) {
+	if err := storable.CheckKey(key); err != nil {
+		return false, err
+	}
 	if snapshot.Depth() > value.MaxDepth {
 		return false, errors.New("the snapshot is nested too deeply to be read again")
 	}
@@ -48,5 +55,8 @@ func (s *Store) Save(ctx context.Context, key workflow.Key, snapshot value.Value
 
 // Delete forgets a run that [Store.Save] has kept.
 func (s *Store) Delete(ctx context.Context, key workflow.Key) error {
+	if err := storable.CheckKey(key); err != nil {
+		return err
+	}
 	return s.db.Write(ctx, []Statement{exec(`DELETE FROM jarengen_snapshots WHERE workflow = $1 AND name = $2`, key.Workflow, key.RunID)})
 }

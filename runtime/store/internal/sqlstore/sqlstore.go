@@ -24,6 +24,10 @@ type Statement struct {
 	// Scan reads the statement's rows, if it has any. It may be called again, when a transaction is
 	// repeated, and late, when the caller has given up: use what it sets only after success.
 	Scan func(Rows) error
+
+	// See [mergeable].
+	merged string
+	answer *int64
 }
 
 // Rows is what both drivers' results have in common.
@@ -37,26 +41,33 @@ type Dialect struct {
 	Serial     string // the type of a primary key that counts up
 	Integer    string // the type of 64 bits
 	Table      string // follows the columns of each table
+	WideTable  string // the same, for a table with rows of several kilobytes
 	Lock       string // makes a SELECT lock its rows
 	SkipLocked string // the same, passing over rows that are locked
 	Exclusive  string // a statement that waits for any other migration
 	// Notify, if set, is a statement that tells watchers of the run whose workflow and name are $1 and $2.
 	Notify string
+	// Merges says that the database has arrays and writes inside WITH, and passes statements through [Merge].
+	Merges bool
 }
 
 // Store implements all of store.Store but Watch, and workflow.Store.
 type Store struct {
 	db      Database
 	dialect *strings.Replacer
+	merges  bool
 	// The statements that depend on the dialect.
 	claim, renew, post, notify string
 }
 
 // New returns a store that can be used once it has been migrated.
 func New(db Database, d Dialect) *Store {
-	dialect := strings.NewReplacer("{serial}", d.Serial, "{integer}", d.Integer, "{table}", d.Table,
+	dialect := strings.NewReplacer("{serial}", d.Serial, "{integer}", d.Integer, "{table}", d.Table, "{wide table}", d.WideTable,
 		"{lock}", d.Lock, "{skip locked}", d.SkipLocked, "{exclusive}", d.Exclusive)
-	return &Store{db, dialect, dialect.Replace(claimSQL), dialect.Replace(renewSQL), dialect.Replace(postSQL), d.Notify}
+	return &Store{
+		db: db, dialect: dialect, merges: d.Merges,
+		claim: dialect.Replace(claimSQL), renew: dialect.Replace(renewSQL), post: dialect.Replace(postSQL), notify: d.Notify,
+	}
 }
 
 func exec(sql string, args ...any) Statement { return Statement{SQL: sql, Args: args} }
@@ -71,6 +82,17 @@ func into[T any](list *[]T, fields func(*T) []any, statement Statement) Statemen
 				return err
 			}
 			*list = append(*list, item)
+		}
+		return nil
+	}
+	return statement
+}
+
+// numberOr makes a statement set *number to the one that it gives, or else to none.
+func numberOr(number *int64, none int64, statement Statement) Statement {
+	statement.Scan = func(rows Rows) error {
+		if *number = none; rows.Next() {
+			return rows.Scan(number)
 		}
 		return nil
 	}

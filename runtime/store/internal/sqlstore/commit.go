@@ -1,0 +1,91 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+// What a commit does to a run r, given a change c. Most commits set no indexed column, and so touch no index.
+const (
+	commitGuard = ` WHERE r.id = c.run AND r.owner = c.owner AND c.generation IN (r.generation, r.generation + 1)
+		AND (r.due IS NOT NULL OR c.generation = r.generation)` // a run that has ended takes only a repetition
+	progressSet = `generation = c.generation, base = c.base, handled = c.handled, state = c.state, visit = c.visit,
+		deadline = c.deadline, updated = CASE WHEN r.updated > c.updated THEN r.updated ELSE c.updated END`
+	parkSet = progressSet + `, status = c.status, outcome = c.outcome,
+		due = CASE WHEN c.status = 'waiting' AND r.received > c.handled THEN c.updated WHEN NOT c.ended THEN c.due END`
+
+	committed = ` FROM jarengen_runs WHERE id = $1 AND owner = $2 AND generation = $3`
+)
+
+// The columns of c, in the order of a commit's arguments.
+const (
+	progressColumns = `run bigint, owner text, generation bigint, edits text, history text,
+		base bigint, handled bigint, state text, visit bigint, deadline bigint, updated bigint`
+	parkColumns = progressColumns + `, status text, outcome text, due bigint, ended boolean`
+)
+
+// commitSQL is the forms of one kind of commit.
+type commitSQL struct {
+	update string // changes the run
+	whole  string // adds its entry too, and gives the number of its events
+	merged string // does that for arrays of changes
+}
+
+var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(parkSet, parkColumns)
+
+func newCommitSQL(set, columns string) commitSQL {
+	var names, arrays, plain, typed []string
+	for i, column := range strings.Split(columns, ",") {
+		name, kind, _ := strings.Cut(strings.TrimSpace(column), " ")
+		names, arrays = append(names, name), append(arrays, fmt.Sprintf("$%d::%s[]", i+1, kind))
+		plain, typed = append(plain, "c."+name, fmt.Sprintf("$%d", i+1)), append(typed, "c."+name, fmt.Sprintf("$%d::%s", i+1, kind))
+	}
+	update := `UPDATE jarengen_runs AS r SET ` + set
+	changes := ` FROM unnest(` + strings.Join(arrays, ", ") + `) WITH ORDINALITY AS c(` + strings.Join(names, ", ") + `, place)`
+	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%s),
+		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved ON CONFLICT DO NOTHING)
+		SELECT received%[1]s FROM moved`
+	return commitSQL{
+		update: strings.NewReplacer(plain...).Replace(update + commitGuard),
+		whole:  strings.NewReplacer(typed...).Replace(`WITH moved AS (` + update + commitGuard + fmt.Sprintf(andEntry, "")),
+		merged: `WITH moved AS (` + update + changes + commitGuard + fmt.Sprintf(andEntry, ", place"),
+	}
+}
+
+// Commit implements [store.Store].
+func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
+	sql, args := progress, []any{c.Run, c.Owner, c.Generation, c.Edits, c.History, c.Base, c.Handled, c.State, c.Visit, c.Deadline, c.Updated}
+	if c.Status != workflow.Running {
+		sql, args = park, append(args, string(c.Status), c.Outcome, c.Due, c.Ended)
+	}
+	var (
+		received   int64
+		statements []Statement
+	)
+	if s.merges {
+		statements = []Statement{mergeable(&received, sql.merged, exec(sql.whole, args...))}
+	} else {
+		// In SQLite a query costs less than RETURNING, which builds a table.
+		statements = []Statement{
+			exec(sql.update, args...),
+			exec(`INSERT INTO jarengen_journal SELECT id, generation, $4, $5`+committed+` ON CONFLICT DO NOTHING`, args[:5]...),
+			numberOr(&received, -1, exec(`SELECT received`+committed, args[:3]...)),
+		}
+	}
+	for _, verdict := range c.Verdicts {
+		statements = append(statements,
+			exec(`UPDATE jarengen_events SET outcome = $5, reason = $6 WHERE run = (SELECT id`+committed+`) AND number = $4`,
+				c.Run, c.Owner, c.Generation, verdict.Number, verdict.Outcome, verdict.Reason))
+	}
+	if err := s.db.Write(ctx, statements); err != nil {
+		return 0, err
+	}
+	if received < 0 {
+		return 0, store.ErrFenced
+	}
+	return received, nil
+}
