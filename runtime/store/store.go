@@ -47,6 +47,7 @@ type Store interface {
 	Renew(ctx context.Context, leases []Lease, due int64) ([]int64, error)
 	// Commit stores a run's next generation, and returns the number of events that it has received.
 	// It returns [ErrFenced] unless the run has the change's owner, and that or the previous generation.
+	// A run that has ended has no next generation.
 	Commit(ctx context.Context, change Change) (received int64, err error)
 	// Intervene cancels or retries a run, whoever owns it, and returns the run as it then is.
 	// It has taken effect if the run has the intervention's owner.
