@@ -40,7 +40,7 @@ var messageShape = value.NewShape("type", "payload", "wait", "visit")
 func encodeMessage(message workflow.Message) string {
 	var payload, wait, visit value.Value
 	if message.Payload.Exists() {
-		payload, _ = value.Canonical(message.Payload) // it has been admitted
+		payload, _ = value.Storable(message.Payload) // it has been admitted
 	}
 	if message.Wait != "" {
 		wait, visit = value.String(message.Wait), value.Int(message.Visit)
@@ -105,7 +105,7 @@ func (c client) send(ctx context.Context, key workflow.Key, message workflow.Mes
 		return err
 	case !found:
 		return cmp.Or(refusal, finished(key))
-	case stored.Body != event.Body:
+	case stored.Body != event.Body && !sameJSON(stored.Body, event.Body):
 		return fault.New(fault.Conflict, "", "%s has another event with the id %q", name(key), event.ID)
 	}
 	c.changed(&run)
@@ -113,6 +113,12 @@ func (c client) send(ctx context.Context, key workflow.Key, message workflow.Mes
 		return c.confirm(ctx, key, event.ID)
 	}
 	return nil
+}
+
+func sameJSON(a, b string) bool {
+	x, errX := value.Parse(a)
+	y, errY := value.Parse(b)
+	return errX == nil && errY == nil && value.Equal(x, y)
 }
 
 func finished(key workflow.Key) error { return fmt.Errorf("%s: %w", name(key), workflow.ErrFinished) }

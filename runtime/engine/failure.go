@@ -18,6 +18,7 @@ type storedError struct {
 	Node    string     `json:"node,omitempty"`
 	Message string     `json:"message,omitempty"`
 	Cause   string     `json:"cause,omitempty"`
+	Name    string     `json:"name,omitempty"` // of a States error
 }
 
 func (f *storedError) Error() string { return f.Text }
@@ -27,7 +28,9 @@ func (f *storedError) Unwrap() error {
 		return nil
 	}
 	coded := &fault.Error{Code: f.Code, Pointer: f.Pointer, Node: f.Node, Message: f.Message}
-	if f.Cause != "" {
+	if f.Code == fault.StatesError {
+		coded.Cause = &fault.Named{Name: f.Name, Cause: f.Cause}
+	} else if f.Cause != "" {
 		coded.Cause = errors.New(f.Cause)
 	}
 	return coded
@@ -37,7 +40,9 @@ func encodeFailure(err error) string {
 	f := storedError{Text: reason(err.Error())}
 	if coded, ok := errors.AsType[*fault.Error](err); ok {
 		f.Code, f.Pointer, f.Node, f.Message = coded.Code, coded.Pointer, coded.Node, reason(coded.Message)
-		if coded.Cause != nil {
+		if named, ok := errors.AsType[*fault.Named](coded.Cause); ok && coded.Code == fault.StatesError {
+			f.Name, f.Cause = reason(named.Name), reason(named.Cause)
+		} else if coded.Cause != nil {
 			f.Cause = reason(coded.Cause.Error())
 		}
 	}

@@ -28,7 +28,7 @@ func (c client) start(ctx context.Context, key workflow.Key, input value.Value) 
 	if err := stepper.CheckPayload("the input", input, c.config.MaxPayload); err != nil {
 		return err
 	}
-	if input, err = value.Canonical(input); err != nil {
+	if input, err = program.Input(input); err != nil {
 		return fault.Wrap(err, fault.NotJSON, "", "the input cannot be stored")
 	}
 	run, err := program.Start(key.RunID, input, clock())
@@ -88,7 +88,8 @@ func (e *Engine) importer(key workflow.Key, snapshot value.Value) (*stepper.Depl
 
 // newborn returns the worker of a run that is not stored yet, and is due at once.
 func (e *Engine) newborn(key workflow.Key, program *stepper.Deployment, run stepper.Run, how EntryType) *worker {
-	hash, at, position := sha256.Sum256(run.Input().Append(nil)), now(), run.Position()
+	input, _ := value.Canonical(run.Input()) // it is storable, so this only sorts
+	hash, at, position := sha256.Sum256(input.Append(nil)), now(), run.Position()
 	w := newWorker(e, program, store.Run{
 		Key: key, Incarnation: rand.Text(), Revision: program.Info().Revision, InputHash: hex.EncodeToString(hash[:]), Created: at,
 		Standing: store.Standing{Status: workflow.Running, Due: at},

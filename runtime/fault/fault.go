@@ -5,6 +5,7 @@
 package fault
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -39,6 +40,25 @@ const (
 	TypeMismatch Code = "JG2001" // a JSON value does not fit the Go type bound to it
 	TooLarge     Code = "JG2002" // a value is larger or more deeply nested than a run may store
 )
+
+// StatesError means that a States Language run has ended with an error, which is a [*Named].
+const StatesError Code = "JG2003"
+
+// Named is an error of the States Language.
+type Named struct { //nolint:errname // applications know it as asl.Error
+	Name  string
+	Cause string
+	Err   error // optional: what it unwraps to. It is not stored.
+}
+
+func (e *Named) Error() string {
+	if e.Name == "" || e.Cause == "" {
+		return cmp.Or(e.Name, e.Cause, "an error without a name")
+	}
+	return e.Name + ": " + e.Cause
+}
+
+func (e *Named) Unwrap() error { return e.Err }
 
 // Error is a failure with its code and its place in the document.
 type Error struct {

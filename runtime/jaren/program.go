@@ -45,6 +45,8 @@ func (w *Workflow) Bind(perform graph.Performer, nested graph.Nested) (stepper.P
 
 func (p *program) Info() *stepper.Info { return &p.catalog().info }
 
+func (*program) Input(input value.Value) (value.Value, error) { return value.Canonical(input) }
+
 func (p *program) Perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
 	return p.perform(ctx, task, input, with)
 }

@@ -1,6 +1,7 @@
 package jaren
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -9,25 +10,15 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-func malformed(format string, args ...any) error {
-	return fault.New(fault.BadRun, "", "the snapshot is malformed: "+format, args...)
-}
-
 func (p *program) Import(runID string, snapshot, input value.Value) (stepper.Run, error) {
 	snapshot, err := value.Canonical(snapshot)
 	if err != nil {
-		return nil, malformed("%v", err)
+		return nil, stepper.Malformed("%v", err)
 	}
-	if err := checkEnvelope(snapshot); err != nil {
+	err = cmp.Or(stepper.CheckEnvelope(snapshot, snapshotFormat), checkShape(snapshot),
+		stepper.CheckIdentity(snapshot, runID, p.Info(), snapshot.Member("context").Member("input"), input))
+	if err != nil {
 		return nil, err
-	}
-	switch id, _ := snapshot.Member("runId").Text(); {
-	case id != runID:
-		return nil, fault.New(fault.IdentityChanged, "", "the snapshot is of run %q, not %q", id, runID)
-	case !value.Equal(snapshot.Member("identity"), p.Info().Identity):
-		return nil, fault.New(fault.IdentityChanged, "", "run %q began with another document or other task versions", runID)
-	case input.Exists() && !value.Equal(snapshot.Member("context").Member("input"), input):
-		return nil, fault.New(fault.IdentityChanged, "", "run %q began with another input", runID)
 	}
 	r, err := p.restore(runID, snapshot)
 	if err != nil {
@@ -51,36 +42,26 @@ func (p *program) Resume(runID string, state value.Value) (stepper.Run, error) {
 	return r, nil
 }
 
-func checkEnvelope(snapshot value.Value) error {
-	if format, _ := snapshot.Member("format").Text(); format != snapshotFormat {
-		return malformed("its format is not %q", snapshotFormat)
-	}
-	if _, ok := count(snapshot.Member("generation"), 1); !ok {
-		return malformed("its generation is not a positive integer")
-	}
-	return checkShape(snapshot)
-}
-
 func checkShape(state value.Value) error {
 	switch status, _ := state.Member("status").Text(); stepper.Status(status) {
 	case stepper.Running, stepper.Waiting, stepper.Done:
 	default:
-		return malformed("its status is not running, waiting or done")
+		return stepper.Malformed("its status is not running, waiting or done")
 	}
 	context := state.Member("context")
 	for _, name := range []string{"input", "data", "event"} {
 		if !context.Member(name).Exists() {
-			return malformed("context.%s is missing", name)
+			return stepper.Malformed("context.%s is missing", name)
 		}
 	}
 	for _, name := range []string{"results", "visits"} {
 		if context.Member(name).Kind() != value.KindObject {
-			return malformed("context.%s is not an object", name)
+			return stepper.Malformed("context.%s is not an object", name)
 		}
 	}
 	event := context.Member("event")
 	if name, _ := event.Member("type").Text(); !event.IsNull() && strings.TrimSpace(name) == "" {
-		return malformed("context.event has no type")
+		return stepper.Malformed("context.event has no type")
 	}
 	return nil
 }
@@ -103,7 +84,7 @@ func (p *program) restore(runID string, state value.Value) (*run, error) {
 	status := state.Member("status")
 	r.interrupted = r.state().Kind == Wait && !value.Equal(status, r.status())
 	if !value.Equal(status, r.status()) {
-		return nil, malformed("a run at %s cannot be %s", r.state().ID, status)
+		return nil, stepper.Malformed("a run at %s cannot be %s", r.state().ID, status)
 	}
 	if err := r.restoreWork(state.Member("pending")); err != nil {
 		return nil, err
@@ -143,22 +124,22 @@ func (r *run) restoreEntries(context value.Value) error {
 		state := byID[id]
 		visits, ok := count(entry, 1)
 		if limit := r.States[state].Limit; state == 0 || !ok || limit != 0 && visits > limit {
-			return malformed("%q cannot have had %s visits", id, entry)
+			return stepper.Malformed("%q cannot have had %s visits", id, entry)
 		}
 		r.visits[state] = visits
 	}
 	for state := r.active; state != 0; state = r.States[state].Parent {
 		if r.visits[state] == 0 {
-			return malformed("%s is active but has had no visit", r.States[state].ID)
+			return stepper.Malformed("%s is active but has had no visit", r.States[state].ID)
 		}
 	}
 	if state := r.state(); state.Kind == Final && state.Parent != 0 {
-		return malformed("a run cannot rest at %s", state.ID)
+		return stepper.Malformed("a run cannot rest at %s", state.ID)
 	}
 	for id, result := range context.Member("results").Members() {
 		state := byID[id]
 		if r.States[state].Kind != Work {
-			return malformed("%q is no work state, and cannot have a result", id)
+			return stepper.Malformed("%q is no work state, and cannot have a result", id)
 		}
 		r.results[state] = result
 	}
@@ -173,19 +154,19 @@ func (r *run) restoreWork(pending value.Value) error {
 	if state.Kind != Work || !pending.Member("input").Exists() || values.Kind() != value.KindObject ||
 		!value.Equal(pending.Member("state"), value.String(state.ID)) ||
 		!value.Equal(pending.Member("visit"), r.scope.Visit(r.active)) {
-		return malformed("its pending work is not that of this visit to %s", state.ID)
+		return stepper.Malformed("its pending work is not that of this visit to %s", state.ID)
 	}
 	w.activate(state.Graph, pending.Member("input"))
 	w.begun, w.result = pending.Member("identity").Exists(), pending.Member("result")
 	for id, saved := range values.Members() {
 		node := state.Graph.Find(id)
 		if node < 0 || !state.Graph.Nodes[node].Checkpoint {
-			return malformed("%q is no checkpoint of %s", id, state.ID)
+			return stepper.Malformed("%q is no checkpoint of %s", id, state.ID)
 		}
 		w.saved[node] = saved
 	}
 	if !w.begun && (values.Len() > 0 || w.result.Exists()) {
-		return malformed("its pending work has values but no identity")
+		return stepper.Malformed("its pending work has values but no identity")
 	}
 	return nil
 }
@@ -196,7 +177,7 @@ func (r *run) checkWork(identity value.Value) error {
 		return nil
 	}
 	if input, err := r.workInput(context.Background()); err != nil || !value.Equal(input, r.work.input) {
-		return malformed("its pending work has another input than %s gives", r.state().ID)
+		return stepper.Malformed("its pending work has another input than %s gives", r.state().ID)
 	}
 	if r.work.begun && !value.Equal(identity, r.workIdentity()) {
 		return fault.New(fault.IdentityChanged, r.state().ID, "the pending work began with another graph, input or task version")

@@ -51,7 +51,7 @@ func (p *program) newRun(id string) *run {
 }
 
 func (p *program) Start(runID string, input value.Value, now float64) (stepper.Run, error) {
-	if err := checkTime(now, math.Inf(-1)); err != nil {
+	if err := stepper.CheckTime(now, math.Inf(-1)); err != nil {
 		return nil, err
 	}
 	r := p.newRun(runID)
@@ -98,18 +98,8 @@ func (r *run) Visits(wait string) (int64, bool) {
 	return r.visits[state], state != 0 && r.States[state].Kind == Wait
 }
 
-func checkTime(now, before float64) error {
-	switch {
-	case math.IsNaN(now) || math.IsInf(now, 0):
-		return fault.New(fault.BadTime, "", "the time must be finite, not %v", now)
-	case now < before:
-		return fault.New(fault.BadTime, "", "time cannot move back from %s to %s", value.Float(before), value.Float(now))
-	}
-	return nil
-}
-
 func (r *run) SetTime(now float64) error {
-	if err := checkTime(now, r.time); err != nil {
+	if err := stepper.CheckTime(now, r.time); err != nil {
 		return err
 	}
 	r.settle()

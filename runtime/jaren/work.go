@@ -206,7 +206,8 @@ func (r *run) nodePlace(node int) stepper.Place {
 
 func (r *run) traceNode(node int, status graph.Status, took time.Duration) {
 	if r.plan.Tracing {
-		r.plan.Records = append(r.plan.Records,
-			stepper.Record{Type: stepper.NodeRecord, Place: r.nodePlace(node), Status: status, Duration: took})
+		r.plan.Records = append(r.plan.Records, stepper.Record{
+			Type: stepper.NodeRecord, Place: r.nodePlace(node), Pure: r.state().Graph.Nodes[node].Task == nil, Status: status, Duration: took,
+		})
 	}
 }

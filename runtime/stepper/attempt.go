@@ -19,7 +19,8 @@ type Origin struct {
 type Attempt struct {
 	*Origin
 	Place
-	Number int // from 1
+	Number int    // from 1
+	Beat   func() // tells that the task is alive; nil if nobody asks
 }
 
 // IdempotencyKey is the same for every attempt at a call, and differs for any other call.

@@ -2,7 +2,9 @@ package stepper
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"math"
 	"time"
 
@@ -46,6 +48,12 @@ func (r Retry) Backoff(attempt int, random float64) time.Duration {
 	delay := min(float64(first)*math.Pow(cmp.Or(r.Factor, 2), float64(attempt-1)), float64(longest), 1<<62)
 	return time.Duration(delay * (1 - r.Jitter*random))
 }
+
+// The errors of a call that has outlasted its limits.
+var (
+	ErrTimeout = fmt.Errorf("the task gave no result in time: %w", context.DeadlineExceeded)
+	ErrSilent  = fmt.Errorf("the task missed its heartbeat: %w", context.DeadlineExceeded)
+)
 
 // PermanentError marks a task's error that another attempt would not mend.
 type PermanentError struct{ Err error }

@@ -22,7 +22,9 @@ type Definition interface {
 // Program is a generated workflow bound to its tasks. It is safe for concurrent use.
 type Program interface {
 	Info() *Info
-	// Start begins a run on a canonical input. Times are in milliseconds.
+	// Input returns a value as a run keeps it, or why JSON cannot hold it.
+	Input(value.Value) (value.Value, error)
+	// Start begins a run on a result of Input. Times are in milliseconds.
 	Start(runID string, input value.Value, now float64) (Run, error)
 	// Resume continues from a [Run.State] of the same revision.
 	Resume(runID string, state value.Value) (Run, error)
@@ -72,7 +74,7 @@ type Run interface {
 	// Result is null until the run is done.
 	Result() value.Value
 
-	// State returns all that Resume needs, as canonical JSON.
+	// State returns all that Resume needs, as JSON.
 	State() value.Value
 	// Edits appends the changes to State since the last call, or since the run was resumed.
 	// The first edit of a run that was started or imported replaces the whole state.
@@ -140,6 +142,8 @@ type Call struct {
 	Input, With value.Value
 	Place       Place
 	Cancelable  bool // a later plan may cancel it
+	// Limits in real time, or 0. They end the call with [ErrTimeout] or [ErrSilent].
+	Timeout, Heartbeat time.Duration
 }
 
 // Place is where in a run something happens. It is the same when a call is repeated after a crash.
@@ -165,6 +169,7 @@ type Record struct {
 	Type  RecordType
 	Place // the active state; after a transition, the new one
 
+	Pure     bool         // the node calls no task
 	Status   graph.Status // of a node
 	Duration time.Duration
 

@@ -20,35 +20,41 @@ var (
 // Canonical returns the value that writing v as RFC 8785 text and parsing it would give, except
 // that 64-bit integers keep every digit: members are sorted and an absent value is null.
 // It fails for NaN, the infinities and beyond the limits, and takes constant time when v is canonical already.
-func Canonical(v Value) (Value, error) {
+func Canonical(v Value) (Value, error) { return checked(v, untidy) }
+
+// Storable is like [Canonical], but keeps the order of members.
+func Storable(v Value) (Value, error) { return checked(v, oddNumber) }
+
+func checked(v Value, flaws uint64) (Value, error) {
 	switch {
 	case v.Depth() > MaxDepth:
 		return Value{}, errTooDeep
 	case v.Size() > MaxSize:
 		return Value{}, errTooLarge
 	}
-	return canonical(v.OrNull())
+	return mend(v.OrNull(), flaws)
 }
 
-func canonical(v Value) (Value, error) {
+func mend(v Value, flaws uint64) (Value, error) {
 	if v.isNumber() {
 		return canonicalNumber(v)
 	}
-	if v.bits&untidy == 0 {
+	if v.bits&flaws == 0 {
 		return v, nil
 	}
 	children, shape := v.children(), v.shape()
 	cells := make([]Value, len(children)+1)
+	sorting := flaws&unsorted != 0 && shape != nil && shape.order != nil
 	for i, child := range children {
-		if shape != nil && shape.order != nil {
+		if sorting {
 			child = children[shape.order[i]]
 		}
 		var err error
-		if cells[i+1], err = canonical(child); err != nil {
+		if cells[i+1], err = mend(child, flaws); err != nil {
 			return Value{}, err
 		}
 	}
-	if shape != nil {
+	if sorting {
 		shape = shape.sorted
 	}
 	return seal(cells, shape), nil

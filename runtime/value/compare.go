@@ -35,7 +35,7 @@ func equal(a, b Value, reflexive bool) bool {
 }
 
 func equalChildren(a, b Value, reflexive bool) bool {
-	if a.ptr == b.ptr && (reflexive || a.bits&untidy == 0) {
+	if a.ptr == b.ptr && (reflexive || a.bits&oddNumber == 0) {
 		return true
 	}
 	if a.shape() == b.shape() {

@@ -22,7 +22,7 @@ func seal(cells []Value, shape *Shape) Value {
 	if shape != nil {
 		bits, size = objectBits, shape.size
 		if shape.order != nil {
-			bits |= untidy
+			bits |= unsorted
 		}
 	}
 	for _, child := range cells[1:] {
@@ -37,7 +37,7 @@ func seal(cells []Value, shape *Shape) Value {
 		case KindNumber:
 			size += scalarSize
 			if !child.tidyNumber() {
-				bits |= untidy
+				bits |= oddNumber
 			}
 		default:
 			size += scalarSize

@@ -44,9 +44,11 @@ type Value struct {
 
 const (
 	kindShift = 56
-	// untidy marks a container that Canonical has to look into.
-	untidy     = 1 << 55
-	lengthMask = untidy - 1
+	// The flags of a container, which tell of all that it holds at any depth.
+	unsorted   = 1 << 55 // members are not in canonical order
+	oddNumber  = 1 << 54 // a number may not come back from its text as it is
+	untidy     = unsorted | oddNumber
+	lengthMask = oddNumber - 1
 
 	nullBits   = uint64(KindNull) << kindShift
 	boolBits   = uint64(KindBool) << kindShift

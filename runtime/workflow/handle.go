@@ -23,7 +23,7 @@ func (w *Workflow[I, R]) Handle(host Host, runID string) Handle[R] {
 // input does nothing; another input is an error.
 func (w *Workflow[I, R]) Start(ctx context.Context, host Host, runID string, input I) (Handle[R], error) {
 	handle := w.Handle(host, runID)
-	encoded, err := w.codec.Input(input)
+	encoded, err := w.encode(input)
 	if err != nil {
 		return handle, err
 	}

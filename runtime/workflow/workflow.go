@@ -91,7 +91,7 @@ func (r *runner) Program() (*stepper.Deployment, error) { return &r.program, r.e
 //
 // After a failure the run keeps what it had finished, and the same call tries the rest again.
 func (w *Workflow[I, R]) Run(ctx context.Context, runID string, input I, options ...RunOption) (Result[R], error) {
-	encoded, err := w.codec.Input(input)
+	encoded, err := w.encode(input)
 	if err != nil {
 		return Result[R]{}, err
 	}
@@ -116,11 +116,11 @@ func (w *Workflow[I, R]) result(progress Progress, err error) (Result[R], error)
 	return result, err
 }
 
-// Input returns an input as it is stored.
-func (c Codec[I, R]) Input(input I) (value.Value, error) {
-	encoded, err := c.Encode(input)
+// encode returns an input as it is stored.
+func (w *Workflow[I, R]) encode(input I) (value.Value, error) {
+	encoded, err := w.codec.Encode(input)
 	if err == nil {
-		encoded, err = value.Canonical(encoded)
+		encoded, err = w.program.Input(encoded)
 	}
 	if err != nil {
 		return encoded, fault.Wrap(err, fault.NotJSON, "", "the input cannot be stored")

@@ -4,11 +4,12 @@ package model
 
 import "github.com/jarengen/jarengen/gen/internal/expr"
 
-// Document is one checked document. Exactly one of Chart, DAG and Workflow is set.
+// Document is one checked document. Exactly one of Chart, DAG, Workflow and Machine is set.
 type Document struct {
 	Chart    *Chart
 	DAG      *DAG
 	Workflow *Workflow
+	Machine  *Machine
 	Tasks    []*Task          // sorted by name
 	Calls    []*expr.HostCall // every `$call` in its queries
 }

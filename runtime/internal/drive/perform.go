@@ -1,8 +1,8 @@
 package drive
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 	"math/rand/v2"
 	"time"
 
@@ -20,12 +20,12 @@ type Pauser interface {
 func Perform(ctx context.Context, program *stepper.Deployment, origin *stepper.Origin, call stepper.Call, pauser Pauser) (value.Value, error) {
 	attempt := stepper.Attempt{Origin: origin, Place: call.Place, Number: 1}
 	policy := program.Policy(call.Task.Index)
-	if policy == (stepper.Policy{}) {
+	if policy.Timeout = cmp.Or(call.Timeout, policy.Timeout); policy == (stepper.Policy{}) && call.Heartbeat == 0 {
 		return once(stepper.WithAttempt(ctx, attempt), program, call.Task.Index, call.Input, call.With)
 	}
 	task, input, with := call.Task.Index, call.Input, call.With
 	for ; ; attempt.Number++ {
-		result, err := within(stepper.WithAttempt(ctx, attempt), policy.Timeout, func(ctx context.Context) (value.Value, error) {
+		result, err := within(ctx, attempt, policy.Timeout, call.Heartbeat, func(ctx context.Context) (value.Value, error) {
 			return once(ctx, program, task, input, with)
 		})
 		if err == nil || attempt.Number >= policy.Retry.Attempts || !stepper.Retryable(err) || ctx.Err() != nil {
@@ -51,13 +51,25 @@ func once(ctx context.Context, program stepper.Program, task int, input, with va
 	return result, err
 }
 
-func within(ctx context.Context, timeout time.Duration, task func(context.Context) (value.Value, error)) (value.Value, error) {
-	if timeout == 0 {
-		return crew.Catch(ctx, task)
+// within makes one attempt. It does not wait for a task that has outlasted a limit.
+func within(ctx context.Context, attempt stepper.Attempt, timeout, heartbeat time.Duration, task func(context.Context) (value.Value, error)) (value.Value, error) {
+	if timeout == 0 && heartbeat == 0 {
+		return crew.Catch(stepper.WithAttempt(ctx, attempt), task)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("no result after %v: %w", timeout, context.DeadlineExceeded))
-	defer cancel()
-	return crew.Await(ctx, task)
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, stepper.ErrTimeout)
+		defer cancel()
+	}
+	if heartbeat > 0 {
+		var cancel context.CancelCauseFunc
+		ctx, cancel = context.WithCancelCause(ctx)
+		defer cancel(nil)
+		watchdog := time.AfterFunc(heartbeat, func() { cancel(stepper.ErrSilent) })
+		defer watchdog.Stop()
+		attempt.Beat = func() { watchdog.Reset(heartbeat) }
+	}
+	return crew.Await(stepper.WithAttempt(ctx, attempt), task)
 }
 
 // Sleep returns after the delay, or with the context's error.
