@@ -15,6 +15,7 @@ import (
 
 	"github.com/jarengen/jarengen/bench/limit"
 	"github.com/jarengen/jarengen/bench/workloads"
+	"github.com/jarengen/jarengen/bench/workloads/durable"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
@@ -87,14 +88,10 @@ func (w durableWorkload) timeBatches(b *testing.B, batch func() error) (runs int
 	return runs
 }
 
+// onEngine also serves the earlier revision whose runs [fill] stores.
 func onEngine(tb testing.TB, db database, c counter) durableRun {
-	return chainBeside(tb, db, c)
-}
-
-// chainBeside runs the chain on an engine that also serves other revisions.
-func chainBeside(tb testing.TB, db database, c counter, others ...workflow.Revision) durableRun {
 	chain, input, ctx := workloads.NewChain(echo[value.Value]{c}), dynamic(tb, order), tb.Context()
-	host := db.engine(tb, append(others, chain)...)
+	host := db.engine(tb, chain, workflow.Previous(durable.NewRounds(echo[value.Value]{})))
 	return func() (any, error) {
 		run, err := chain.Start(ctx, host, rand.Text(), input)
 		if err != nil {
