@@ -52,16 +52,17 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 	news, working := c.waiters.add(key)
 	defer c.waiters.remove(key, news)
 	var (
-		run store.Run
-		err error
+		run   store.Run
+		err   error
+		delay = 50 * time.Millisecond
 	)
 	// A worker of this process tells when it lets the run go, so there is nothing to read yet.
 	if working && untilRest {
-		run.Status = workflow.Running
+		run.Status, delay = workflow.Running, c.config.Poll
 	} else {
 		run, err = c.get(ctx, key)
 	}
-	for delay, stopped := 50*time.Millisecond, false; ; delay = min(2*delay, c.config.Poll) {
+	for stopped := false; ; delay = min(2*delay, c.config.Poll) {
 		answered := err != nil && !errors.Is(err, fault.StoreFailed)
 		if err == nil {
 			answered, err = check(&run)
@@ -85,6 +86,9 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 			stopped = true
 		case <-time.After(min(delay, c.config.Poll)):
 		}
+		if working {
+			working, delay = false, 25*time.Millisecond
+		}
 		run, err = c.get(ctx, key)
 	}
 }
@@ -105,8 +109,8 @@ func (w *waiters) setWorking(key workflow.Key, working bool) {
 	}
 	if working {
 		w.working[key] = struct{}{}
-	} else {
-		delete(w.working, key)
+	} else if _, untold := w.working[key]; untold {
+		w.tellLocked(store.Run{Key: key}) // which makes them read
 	}
 }
 
@@ -134,6 +138,10 @@ func (w *waiters) remove(key workflow.Key, news chan store.Run) {
 func (w *waiters) tell(run store.Run) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	w.tellLocked(run)
+}
+
+func (w *waiters) tellLocked(run store.Run) {
 	delete(w.working, run.Key)
 	for _, news := range w.byKey[run.Key] {
 		select {

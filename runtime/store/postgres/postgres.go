@@ -17,9 +17,10 @@ import (
 
 var dialect = sqlstore.Dialect{
 	Serial: "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY", Integer: "BIGINT",
-	WideTable: "WITH (toast_tuple_target = 8160)", // compressing an entry takes longer than writing it
-	Merges:    true,
-	Lock:      "FOR UPDATE", SkipLocked: "FOR UPDATE SKIP LOCKED",
+	WideTable:    "WITH (toast_tuple_target = 8160)", // compressing an entry takes longer than writing it
+	UpdatedTable: "WITH (fillfactor = 45)",           // a row that stays on its page needs no new index entries
+	Merges:       true,
+	Lock:         "FOR UPDATE", SkipLocked: "FOR UPDATE SKIP LOCKED",
 	Exclusive: "SELECT pg_advisory_xact_lock(hashtext('jarengen_schema'))",
 	Notify:    "SELECT pg_notify('jarengen', id::text) FROM jarengen_runs WHERE workflow = $1 AND name = $2",
 }

@@ -19,7 +19,7 @@ import (
 )
 
 var dialect = sqlstore.Dialect{
-	Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Integer: "INTEGER", Table: "STRICT", WideTable: "STRICT",
+	Serial: "INTEGER PRIMARY KEY AUTOINCREMENT", Integer: "INTEGER", Table: "STRICT", WideTable: "STRICT", UpdatedTable: "STRICT",
 	Exclusive: "SELECT 1", // every write has the file to itself
 }
 

@@ -3,7 +3,6 @@ package sqlstore
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -16,14 +15,14 @@ const (
 	progressSet = `generation = c.generation, base = c.base, handled = c.handled, state = c.state, visit = c.visit,
 		deadline = c.deadline, updated = CASE WHEN r.updated > c.updated THEN r.updated ELSE c.updated END`
 	parkSet = progressSet + `, status = c.status, outcome = c.outcome,
-		due = CASE WHEN c.status = 'waiting' AND r.received > c.handled THEN c.updated WHEN NOT c.ended THEN c.due END`
+		due = CASE WHEN c.status = 'waiting' AND r.received > c.handled THEN c.updated WHEN NOT c.ended THEN CAST(c.due AS bigint) END`
 
 	committed = ` FROM jarengen_runs WHERE id = $1 AND owner = $2 AND generation = $3`
 )
 
 // The columns of c, in the order of a commit's arguments.
 const (
-	progressColumns = `run bigint, owner text, generation bigint, edits text, history text,
+	progressColumns columns = `run bigint, owner text, generation bigint, edits text, history text,
 		base bigint, handled bigint, state text, visit bigint, deadline bigint, updated bigint`
 	parkColumns = progressColumns + `, status text, outcome text, due bigint, ended boolean`
 )
@@ -37,22 +36,15 @@ type commitSQL struct {
 
 var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(parkSet, parkColumns)
 
-func newCommitSQL(set, columns string) commitSQL {
-	var names, arrays, plain, typed []string
-	for i, column := range strings.Split(columns, ",") {
-		name, kind, _ := strings.Cut(strings.TrimSpace(column), " ")
-		names, arrays = append(names, name), append(arrays, fmt.Sprintf("$%d::%s[]", i+1, kind))
-		plain, typed = append(plain, "c."+name, fmt.Sprintf("$%d", i+1)), append(typed, "c."+name, fmt.Sprintf("$%d::%s", i+1, kind))
-	}
-	update := `UPDATE jarengen_runs AS r SET ` + set
-	changes := ` FROM unnest(` + strings.Join(arrays, ", ") + `) WITH ORDINALITY AS c(` + strings.Join(names, ", ") + `, place)`
+func newCommitSQL(set string, c columns) commitSQL {
 	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%s),
 		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved ON CONFLICT DO NOTHING)
 		SELECT received%[1]s FROM moved`
+	update := `UPDATE jarengen_runs AS r SET ` + set
 	return commitSQL{
-		update: strings.NewReplacer(plain...).Replace(update + commitGuard),
-		whole:  strings.NewReplacer(typed...).Replace(`WITH moved AS (` + update + commitGuard + fmt.Sprintf(andEntry, "")),
-		merged: `WITH moved AS (` + update + changes + commitGuard + fmt.Sprintf(andEntry, ", place"),
+		update: c.spell(untyped, update+commitGuard),
+		whole:  c.spell(typed, `WITH moved AS (`+update+commitGuard+fmt.Sprintf(andEntry, "")),
+		merged: `WITH moved AS (` + update + c.fromArrays() + commitGuard + fmt.Sprintf(andEntry, ", place"),
 	}
 }
 

@@ -23,14 +23,6 @@ func runFields(r *store.Run) []any {
 	}
 }
 
-// due is NULL for a run that has ended, which keeps it out of the scheduler's index.
-func due(standing *store.Standing) any {
-	if standing.Ended {
-		return nil
-	}
-	return standing.Due
-}
-
 // withRun runs statements, and then returns the run with this key.
 func withRun(ctx context.Context, do func(context.Context, []Statement) error, key workflow.Key, statements ...Statement) (store.Run, error) {
 	var runs []store.Run
@@ -49,23 +41,6 @@ func (s *Store) notifying(key workflow.Key, statements ...Statement) []Statement
 		return statements
 	}
 	return append(statements, exec(s.notify, key.Workflow, key.RunID))
-}
-
-// Create implements [store.Store].
-func (s *Store) Create(ctx context.Context, run store.Run, first store.Entry) (store.Run, error) {
-	statements := []Statement{
-		exec(`INSERT INTO jarengen_runs (workflow, name, incarnation, revision, input_hash, owner, created, received,
-				generation, base, handled, state, visit, deadline, updated, status, due, outcome)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, 0, $8, $9, 0, $10, $11, $12, $13, $14, $15, $16) ON CONFLICT DO NOTHING`,
-			run.Workflow, run.RunID, run.Incarnation, run.Revision, run.InputHash, run.Owner, run.Created,
-			run.Generation, run.Base, run.State, run.Visit, run.Deadline, run.Updated, string(run.Status), due(&run.Standing), run.Outcome),
-		exec(`INSERT INTO jarengen_journal SELECT id, $4, $5, $6`+byKey+` AND incarnation = $3 ON CONFLICT DO NOTHING`,
-			run.Workflow, run.RunID, run.Incarnation, first.Generation, first.Edits, first.History),
-	}
-	if run.Owner == "" {
-		statements = s.notifying(run.Key, statements...)
-	}
-	return withRun(ctx, s.db.Write, run.Key, statements...)
 }
 
 // Get implements [store.Store].

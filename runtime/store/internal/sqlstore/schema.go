@@ -36,7 +36,7 @@ CREATE TABLE jarengen_runs (
 	due         {integer}, -- NULL once the run has ended
 	outcome     TEXT NOT NULL,
 	UNIQUE (workflow, name)
-) {table};
+) {updated table};
 CREATE INDEX jarengen_runs_due ON jarengen_runs (workflow, revision, due) WHERE due IS NOT NULL;
 CREATE INDEX jarengen_runs_status ON jarengen_runs (status, id);
 -- Every id is positive. The condition keeps a planner that has seen few rows from finding a name here.

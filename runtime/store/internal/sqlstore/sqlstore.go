@@ -38,13 +38,14 @@ type Rows interface {
 
 // Dialect is how a database differs. Its clauses stand in statements as {serial}, {lock} and so on.
 type Dialect struct {
-	Serial     string // the type of a primary key that counts up
-	Integer    string // the type of 64 bits
-	Table      string // follows the columns of each table
-	WideTable  string // the same, for a table with rows of several kilobytes
-	Lock       string // makes a SELECT lock its rows
-	SkipLocked string // the same, passing over rows that are locked
-	Exclusive  string // a statement that waits for any other migration
+	Serial       string // the type of a primary key that counts up
+	Integer      string // the type of 64 bits
+	Table        string // follows the columns of each table
+	WideTable    string // the same, for a table with rows of several kilobytes
+	UpdatedTable string // the same, for one whose rows are updated many at a time
+	Lock         string // makes a SELECT lock its rows
+	SkipLocked   string // the same, passing over rows that are locked
+	Exclusive    string // a statement that waits for any other migration
 	// Notify, if set, is a statement that tells watchers of the run whose workflow and name are $1 and $2.
 	Notify string
 	// Merges says that the database has arrays and writes inside WITH, and passes statements through [Merge].
@@ -62,7 +63,7 @@ type Store struct {
 
 // New returns a store that can be used once it has been migrated.
 func New(db Database, d Dialect) *Store {
-	dialect := strings.NewReplacer("{serial}", d.Serial, "{integer}", d.Integer, "{table}", d.Table, "{wide table}", d.WideTable,
+	dialect := strings.NewReplacer("{serial}", d.Serial, "{integer}", d.Integer, "{table}", d.Table, "{wide table}", d.WideTable, "{updated table}", d.UpdatedTable,
 		"{lock}", d.Lock, "{skip locked}", d.SkipLocked, "{exclusive}", d.Exclusive)
 	return &Store{
 		db: db, dialect: dialect, merges: d.Merges,
