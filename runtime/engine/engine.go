@@ -72,7 +72,8 @@ func (c Config) New(s store.Store, workflows ...workflow.Revision) (*Engine, err
 	if err := e.register(ctx); err != nil {
 		return nil, err
 	}
-	e.scheduler = startScheduler(e)
+	e.scheduler = newScheduler(e)
+	e.scheduler.start()
 	return e, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
@@ -20,7 +21,7 @@ const (
 	Started       EntryType = "started"
 	Imported      EntryType = "imported"
 	Entered       EntryType = "entered" // a transition has led to the state
-	NodeSettled   EntryType = "node"    // the detail is ok, error, aborted or restored
+	NodeSettled   EntryType = "node"    // a task, or a query that failed; the detail is ok, error, aborted or restored
 	AttemptFailed EntryType = "attempt" // and the task is tried again; the detail is its error
 	EventHandled  EntryType = "event"   // the detail is its type and outcome
 	TimerFired    EntryType = "timer"
@@ -64,6 +65,9 @@ func (h *history) addRecords(plan *stepper.Plan) {
 	for _, record := range plan.Records[h.taken:] {
 		entry := Entry{Type: Entered, State: record.State, Visit: record.Visit}
 		if record.Type == stepper.NodeRecord {
+			if record.Pure && record.Status != graph.Failed {
+				continue
+			}
 			entry.Type, entry.Node, entry.Duration, entry.Detail = NodeSettled, record.Node, record.Duration, string(record.Status)
 		}
 		h.add(entry)

@@ -39,7 +39,7 @@ type scheduler struct {
 	returned []store.Lease  // of runs that a shutdown has left unfinished
 }
 
-func startScheduler(e *Engine) *scheduler {
+func newScheduler(e *Engine) *scheduler {
 	s := &scheduler{
 		engine: e, wake: make(chan struct{}, 1),
 		draining: make(chan struct{}), idle: make(chan struct{}), stopped: make(chan struct{}),
@@ -49,11 +49,14 @@ func startScheduler(e *Engine) *scheduler {
 		s.revisions = append(s.revisions, revisionOf(program))
 	}
 	s.working, s.abort = context.WithCancel(context.Background())
-	if !e.config.Passive {
+	return s
+}
+
+func (s *scheduler) start() {
+	if !s.engine.config.Passive {
 		s.loops.Go(func() { s.loop(s.working) })
 		s.loops.Go(func() { s.watch(s.working) })
 	}
-	return s
 }
 
 func (s *scheduler) loop(ctx context.Context) {

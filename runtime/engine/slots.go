@@ -60,11 +60,17 @@ func (s *scheduler) launch(w *worker) {
 	go func() {
 		defer s.release(1)
 		holding := w.work(ctx)
-		w.cancel(nil)
 		s.retire(w, holding)
+		// Its last commit may have landed unanswered, and then nobody has been told of it.
+		if ctx.Err() != nil {
+			s.poke()
+			s.engine.waiters.tell(store.Run{Key: w.key()})
+		}
+		w.cancel(nil)
 	}()
 }
 
+// retire forgets a worker, and queues a lease that it still holds to be handed back.
 func (s *scheduler) retire(w *worker, holding bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -74,6 +80,5 @@ func (s *scheduler) retire(w *worker, holding bool) {
 	}
 	if holding {
 		s.returned = append(s.returned, w.lease)
-		s.poke()
 	}
 }
