@@ -2,6 +2,7 @@ package storetest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -131,6 +132,32 @@ func (p probe) verdicts() {
 	p.leaves(other, "another run's verdicts", func() { p.Equal(int64(3), p.commit(change)) })
 	p.Equal(want, p.events(run, 0, 10))
 	p.Equal(want[1], p.post(run, "b", epoch))
+}
+
+// verdictRace cancels runs as they commit. A commit has its verdicts stored, or is fenced whole.
+func (p probe) verdictRace() {
+	runs := make([]store.Run, 30)
+	for i := range runs {
+		runs[i] = p.held(fmt.Sprint(i))
+		p.post(runs[i], "event", epoch)
+	}
+	outcomes := atOnce(p.Assertions, 2*len(runs), func(i int) (string, error) {
+		run := runs[i/2]
+		if i%2 == i/2%2 {
+			_, err := p.store.Intervene(p.ctx, store.Intervention{Key: run.Key, Status: workflow.Canceled, Owner: "operator"})
+			return "", err
+		}
+		change := next(run)
+		change.Handled, change.Verdicts = 1, []store.Verdict{{Number: 1, Outcome: "accepted"}}
+		_, err := p.store.Commit(p.ctx, change)
+		if errors.Is(err, store.ErrFenced) {
+			return "", nil
+		}
+		return "accepted", err
+	})
+	for i, run := range runs {
+		p.Equal(outcomes[2*i]+outcomes[2*i+1], p.events(run, 0, 1)[0].Outcome)
+	}
 }
 
 func (p probe) watching() {

@@ -57,6 +57,7 @@ var storeChecks = []check[probe]{
 	{"PostRace", probe.postRace},
 	{"WakeRace", probe.wakeRace},
 	{"Verdicts", probe.verdicts},
+	{"VerdictRace", probe.verdictRace},
 	{"Watch", probe.watching},
 }
 

@@ -69,9 +69,10 @@ func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
 		}
 	}
 	for _, verdict := range c.Verdicts {
-		statements = append(statements,
-			exec(`UPDATE jarengen_events SET outcome = $5, reason = $6 WHERE run = (SELECT id`+committed+`) AND number = $4`,
-				c.Run, c.Owner, c.Generation, verdict.Number, verdict.Outcome, verdict.Reason))
+		judge := exec(`UPDATE jarengen_events SET outcome = $5, reason = $6 WHERE run = (SELECT id`+committed+`) AND number = $4`,
+			c.Run, c.Owner, c.Generation, verdict.Number, verdict.Outcome, verdict.Reason)
+		judge.sequel = true
+		statements = append(statements, judge)
 	}
 	if err := s.db.Write(ctx, statements); err != nil {
 		return 0, err

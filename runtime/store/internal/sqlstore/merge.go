@@ -1,5 +1,7 @@
 package sqlstore
 
+import "slices"
+
 // mergeable marks the first statement of a write, which changes the run in its first argument and gives
 // a number or, as -1, none. The merged SQL takes an array for each argument, and gives each number with
 // its place in those arrays, from 1.
@@ -15,13 +17,17 @@ func Merge(statements []Statement) []Statement {
 		return statements
 	}
 	var (
-		merged, others []Statement
-		alike          = map[string][]*Statement{}
-		runs           = map[any]bool{}
-		later          []Statement
+		merged, sequels, others []Statement
+		alike                   = map[string][]*Statement{}
+		runs                    = map[any]bool{}
+		later                   []Statement
 	)
 	for i := range statements {
 		statement := &statements[i]
+		if statement.sequel {
+			sequels = append(sequels, *statement)
+			continue
+		}
 		if statement.answer == nil {
 			others = append(others, *statement)
 			continue
@@ -35,7 +41,7 @@ func Merge(statements []Statement) []Statement {
 	for _, list := range alike {
 		merged = append(merged, mergeAlike(list))
 	}
-	return append(append(merged, others...), later...)
+	return slices.Concat(merged, sequels, others, later)
 }
 
 func mergeAlike(list []*Statement) Statement {

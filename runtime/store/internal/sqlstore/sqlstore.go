@@ -28,6 +28,8 @@ type Statement struct {
 	// See [mergeable].
 	merged string
 	answer *int64
+	// A sequel relies on what the first statement of its write has left: no other write may come between.
+	sequel bool
 }
 
 // Rows is what both drivers' results have in common.
