@@ -1,0 +1,7 @@
+// Package archive tests that every format of the stores' databases can still be opened and finished.
+//
+// Neither parcel.json nor a file in testdata may ever change: the stored runs belong to that exact document.
+// For a new format, add its databases with `go test -run TestWrite -write format2`.
+package archive
+
+//go:generate go tool jarengen parcel.json
