@@ -30,6 +30,12 @@ var actionsOf = map[check.Format]map[string]action{
 	check.DAG: {
 		"run": {"input": anyKind},
 	},
+	check.ASL: {
+		"run": {"input": anyKind},
+	},
+	check.ASL2016: {
+		"run": {"input": anyKind},
+	},
 	check.Workflow: {
 		"run":     {"input": anyKind, "runId": value.KindString, "now": anyKind, "event": value.KindObject},
 		"restore": nil,

@@ -29,6 +29,8 @@ func File(unit Unit) ([]byte, error) {
 			goflow.DAG(file, document, unit.Bindings, unit.Types)
 		case document.Workflow != nil:
 			goflow.Workflow(file, unit.ID, document, unit.Bindings, unit.Types)
+		case document.Machine != nil:
+			goflow.Machine(file, unit.ID, document, unit.Bindings, unit.Types)
 		}
 	})
 }

@@ -22,6 +22,7 @@ const (
 	Fault    = Runtime + "fault"
 	Graph    = Runtime + "graph"
 	Jaren    = Runtime + "jaren"
+	Machine  = Runtime + "asl/machine"
 	Query    = Runtime + "query"
 	Value    = Runtime + "value"
 	Workflow = Runtime + "workflow"

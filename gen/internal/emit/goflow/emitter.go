@@ -1,4 +1,4 @@
-// Package goflow writes the Go of documents that call tasks: DAGs and workflows.
+// Package goflow writes the Go of documents that call tasks: DAGs, workflows and state machines.
 package goflow
 
 import (
@@ -7,6 +7,7 @@ import (
 	"github.com/jarengen/jarengen/gen/internal/emit/goconv"
 	"github.com/jarengen/jarengen/gen/internal/emit/goexpr"
 	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
+	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/gen/internal/model"
 	"github.com/jarengen/jarengen/gen/internal/shape"
 	"github.com/jarengen/jarengen/gen/internal/typecheck"
@@ -20,6 +21,7 @@ type emitter struct {
 	bindings shape.Bindings
 	types    *typecheck.Types
 	tasks    taskNames
+	pending  []func() // the declarations that follow the table
 }
 
 func newEmitter(file *gofile.File, document *model.Document, bindings shape.Bindings, types *typecheck.Types) *emitter {
@@ -56,6 +58,20 @@ func env(results ...jen.Code) goexpr.Env {
 	return goexpr.Env{Context: jen.Id("ctx"), Fail: func(err jen.Code) jen.Code {
 		return jen.Return(jen.List(results...), err)
 	}}
+}
+
+// declareQuery writes a query as a function of a context and one more parameter.
+func (e *emitter) declareQuery(name, about string, query *expr.Query, param jen.Code, root goexpr.Binding) {
+	fragment := e.queries.Value(query, root, env(absent()))
+	e.file.Add(gofile.Doc("%s %s.", name, about)).
+		Func().Id(name).Params(jen.Id("ctx").Add(gofile.ContextType()), param).Params(gofile.ValueType(), jen.Error()).
+		Block(append(fragment.Stmts, jen.Return(fragment.Code, jen.Nil()))...).Line()
+}
+
+func (e *emitter) declarePending() {
+	for _, declare := range e.pending {
+		declare()
+	}
 }
 
 // dynamic binds a query to a value.Value.

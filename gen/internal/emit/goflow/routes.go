@@ -65,10 +65,7 @@ func (w *workflowEmitter) inputQuery(step *model.Step) jen.Code {
 }
 
 func (w *workflowEmitter) declareQuery(name string, query *expr.Query, param jen.Code, root goexpr.Binding) {
-	fragment := w.queries.Value(query, root, env(absent()))
-	w.file.Add(gofile.Doc("%s is the query at %s.", name, query.Source.Pointer)).
-		Func().Id(name).Params(jen.Id("ctx").Add(gofile.ContextType()), param).Params(gofile.ValueType(), jen.Error()).
-		Block(append(fragment.Stmts, jen.Return(fragment.Code, jen.Nil()))...).Line()
+	w.emitter.declareQuery(name, "is the query at "+query.Source.Pointer, query, param, root)
 }
 
 // scope binds `$` for the guards or the input query of a step.

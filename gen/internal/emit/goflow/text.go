@@ -10,8 +10,11 @@ import (
 // canonicalText returns a document as a graph.Text.
 func canonicalText(document value.Value) jen.Code {
 	canonical, _ := value.Canonical(document) // what was parsed is JSON
-	return gofile.RawText(string(layOut(nil, canonical, "\n")))
+	return text(canonical)
 }
+
+// text is like canonicalText, but keeps the order of members.
+func text(document value.Value) jen.Code { return gofile.RawText(string(layOut(nil, document, "\n"))) }
 
 // layOut gives each child of a large container its own line.
 func layOut(dst []byte, v value.Value, margin string) []byte {

@@ -23,7 +23,6 @@ type workflowEmitter struct {
 	byID    map[string]*model.Step
 	events  map[string]string // by event name
 	scoped  []*expr.Query     // the guards and input queries
-	pending []func()          // the declarations that follow the table
 }
 
 // Workflow writes a Jaren workflow whose runs are stored under id.
@@ -34,12 +33,10 @@ func Workflow(file *gofile.File, id string, document *model.Document, bindings s
 
 	w.registry()
 	w.constants()
-	w.workflowType(definition)
+	w.workflowType(jen.Op("&").Id(definition))
 	w.sendMethods()
 	w.table(definition, id)
-	for _, declare := range w.pending {
-		declare()
-	}
+	w.declarePending()
 	w.dispatch()
 }
 

@@ -9,7 +9,8 @@ import (
 func (e *emitter) workflowName() string { return e.file.Name + "Workflow" }
 
 // workflowType declares the type that applications hold, and its constructor, over a stepper.Definition.
-func (e *emitter) workflowType(definition string) {
+// The definition may read params, which the constructor takes after the tasks.
+func (e *emitter) workflowType(definition jen.Code, params ...jen.Code) {
 	name := e.workflowName()
 	types := jen.Types(e.goType(e.bindings.Input), e.goType(e.types.Result.Go))
 	var codec fields
@@ -20,11 +21,11 @@ func (e *emitter) workflowType(definition string) {
 		Type().Id(name).Struct(jen.Op("*").Qual(gofile.Workflow, "Workflow").Add(types)).Line()
 	e.file.Add(gofile.Doc("New%s returns the workflow of %s.", e.file.Name, e.file.Source)).
 		Func().Id("New"+e.file.Name).
-		Params(e.tasks.param(), jen.Id("options").Op("...").Qual(gofile.Workflow, "Option")).Op("*").Id(name).
+		Params(e.tasks.param(), jen.List(params...), jen.Id("options").Op("...").Qual(gofile.Workflow, "Option")).Op("*").Id(name).
 		Block(
 			jen.Id("codec").Op(":=").Qual(gofile.Workflow, "Codec").Add(types, gofile.Lines(codec...)),
 			jen.Return(jen.Op("&").Id(name).Values(jen.Qual(gofile.Workflow, "New").Call(
-				jen.Op("&").Id(definition), e.tasks.performer(), jen.Id("codec"), jen.Id("options").Op("...")))),
+				definition, e.tasks.performer(), jen.Id("codec"), jen.Id("options").Op("...")))),
 		).Line()
 }
 

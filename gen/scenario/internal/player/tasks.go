@@ -37,10 +37,17 @@ func (s *script) record(run func(context.Context) (value.Value, error)) value.Va
 // Call is the body of every task's method: it gives the task's next reply.
 func Call(ctx context.Context, task string, input, with value.Value) (value.Value, error) {
 	given := value.Object(member("with", with.OrNull()), member("input", input.OrNull()))
-	reply := ctx.Value(callLogKey{}).(*callLog).next(task, given)
+	return logOf(ctx).call(task, given, func(_, message string) error { return errors.New(message) })
+}
+
+func logOf(ctx context.Context) *callLog { return ctx.Value(callLogKey{}).(*callLog) }
+
+func (l *callLog) call(task string, given value.Value, throw func(name, message string) error) (value.Value, error) {
+	reply := l.next(task, given)
 	if thrown := reply.Member("throw"); thrown.Exists() {
+		name, _ := thrown.Member("error").Text()
 		message, _ := thrown.Member("message").Text()
-		return value.Value{}, errors.New(message)
+		return value.Value{}, throw(name, message)
 	}
 	if result := reply.Member("return"); result.Exists() {
 		return result, nil
