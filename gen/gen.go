@@ -13,7 +13,7 @@ import (
 
 // Document is a document and what to make of it. Only Path is required.
 type Document struct {
-	Path   string
+	Path   string // YAML if it ends in .yaml or .yml, and otherwise JSON
 	Text   []byte // read from Path when nil
 	Format string // fsm, statechart, dag or workflow; by default the document's members tell
 
@@ -38,8 +38,13 @@ func (d Document) OutputPath() string {
 	return filepath.Clean(cmp.Or(d.Output, filepath.Join(filepath.Dir(d.Path), d.stem()+".gen.go")))
 }
 
+// stem is "order" for order.json, order.yaml and order.asl.yaml alike.
 func (d Document) stem() string {
-	return strings.TrimSuffix(filepath.Base(d.Path), filepath.Ext(d.Path))
+	stem := strings.TrimSuffix(filepath.Base(d.Path), filepath.Ext(d.Path))
+	if inner := filepath.Ext(stem); inner != stem && strings.EqualFold(inner, ".asl") {
+		return strings.TrimSuffix(stem, inner)
+	}
+	return stem
 }
 
 // File is a generated Go file.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -45,13 +44,13 @@ func read(document Document) *job {
 	j := &job{Document: document}
 	if j.Text == nil {
 		var err error
-		if j.Text, err = os.ReadFile(j.Path); err != nil {
+		if j.Text, err = doc.Load(j.Path); err != nil {
 			j.fail(codeUnreadable, "cannot read the document: %v", withoutPath(err))
 			return j
 		}
 	}
-	if j.source, j.faults = doc.Read(j.Text); j.source.Root.Exists() {
-		j.unit = pipeline.Check(j.source.Root, check.Format(j.Format), check.AllowCalls(j.Funcs != ""))
+	if j.source, j.faults = doc.Read(j.Path, j.Text); j.source.Root.Exists() {
+		j.unit = pipeline.CheckSource(j.source, check.Format(j.Format), check.AllowCalls(j.Funcs != ""))
 	}
 	return j
 }

@@ -29,7 +29,7 @@ func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, 
 	return func(ctx context.Context, operands []string) (found targets, err error) {
 		var paths, patterns []string
 		for _, operand := range operands {
-			if isFile(operand) || strings.EqualFold(filepath.Ext(operand), ".json") {
+			if isFile(operand) || slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(operand))) {
 				paths = append(paths, operand)
 			} else {
 				patterns = append(patterns, operand)

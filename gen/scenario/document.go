@@ -22,15 +22,17 @@ type document struct {
 }
 
 // newDocument checks a document whose text begins at origin. An empty format is detected.
-func newDocument(text []byte, format check.Format, origin position) *document {
-	source, faults := doc.Read(text)
-	d := &document{text: string(text), format: cmp.Or(format, check.Detect(source.Root))}
+// The file is empty for a document that stands in its scenario.
+func newDocument(file string, text []byte, format check.Format, origin position) *document {
+	source, faults := doc.Read(file, text)
+	d := &document{text: string(text)}
 	if source.Root.Exists() {
-		d.checked = pipeline.Check(source.Root, d.format)
+		d.checked = pipeline.CheckSource(source, format)
 		for _, diagnostic := range d.checked.Report.Diagnostics {
 			faults = append(faults, source.Locate(diagnostic))
 		}
 	}
+	d.format = cmp.Or(format, check.Detect(source.Root))
 	for _, f := range faults {
 		at := origin.plus(f.Position)
 		d.checked, d.refusal = nil, append(d.refusal, gen.Diagnostic{

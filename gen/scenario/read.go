@@ -67,7 +67,7 @@ type reader struct {
 }
 
 func (r *reader) scenario(text []byte, origin position) *Scenario {
-	source, faults := doc.Read(text)
+	source, faults := doc.Read("", text) // JSON, whatever the file is called
 	r.source, r.origin = source, origin
 	for _, fault := range faults {
 		// What is wrong inside the document is for the generator to refuse.
@@ -132,17 +132,17 @@ func (r *reader) document(scenario doc.Node, text []byte) *document {
 			r.failf(node, "%v", err)
 			return nil
 		}
-		return newDocument(raw["document"], check.Format(name), r.at(node))
+		return newDocument("", raw["document"], check.Format(name), r.at(node))
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.origin.path), path)
 	}
-	data, err := os.ReadFile(path)
+	data, err := doc.Load(path)
 	if err != nil {
 		r.failf(node, "cannot read the document: %v", err)
 		return nil
 	}
-	return newDocument(data, check.Format(name), position{path, 1, 1})
+	return newDocument(path, data, check.Format(name), position{path, 1, 1})
 }
 
 func (r *reader) tasks(tasks doc.Node) {

@@ -2,8 +2,11 @@ package doc
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // Position is a place in a text. Both numbers start at 1, and columns count bytes, as Go's do.
@@ -33,6 +36,7 @@ func (s *Source) Locate(d Diagnostic) Fault {
 type place struct {
 	name, value int
 	children    map[string]*place // by escaped pointer step
+	unquoted    string            // the text of a YAML scalar that was only taken for a number or a boolean
 }
 
 // lines holds the offset at which each line starts.
@@ -51,4 +55,15 @@ func splitLines(text string) lines {
 func (l lines) position(offset int) Position {
 	line, _ := slices.BinarySearch(l, offset+1)
 	return Position{line, offset - l[line-1] + 1}
+}
+
+func (l lines) fault(offset int, code, message string) Fault {
+	return Fault{Diagnostic{Code: code, Message: message}, l.position(offset)}
+}
+
+// duplicate is the fault of a member that stands twice in the object at path.
+func (l lines) duplicate(path []string, name string, earlier, offset int) Fault {
+	f := l.fault(offset, CodeDuplicate, fmt.Sprintf("the member %q is repeated; it is also on line %d", name, l.position(earlier).Line))
+	f.Pointer = strings.Join(slices.Concat([]string{""}, path, []string{value.EscapePointer(name)}), "/")
+	return f
 }

@@ -1,21 +1,36 @@
-// Package doc reads documents, keeping the place of every value, and collects their faults.
+// Package doc reads JSON and YAML documents, keeping the place of every value, and collects their faults.
 package doc
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
-	"strconv"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // The faults of a document's text.
 const (
 	CodeSyntax    = "JG0001"
 	CodeDuplicate = "JG0002"
+	codeLimit     = "JG0008"
+	codeNotJSON   = "JG0009"
+)
+
+// The limits of a document.
+const (
+	maxSize     = 16 << 20 // bytes of text
+	maxDepth    = 5000     // objects and arrays inside one another
+	maxRepeated = 4 << 20  // what YAML aliases stand for, as value.Value.Size counts it
+)
+
+var tooDeep = fmt.Sprintf("the document nests more than %d levels deep", maxDepth)
+
+const (
+	conflictMarker = "<<<<<<<"
+	conflictHint   = "; the document holds a merge conflict"
+	isEmpty        = "the document is empty"
 )
 
 // Source is the text of a document, read.
@@ -32,107 +47,51 @@ type Fault struct {
 	Position
 }
 
-// Read reads a JSON document. A document that repeats members has faults and a root all the same.
-func Read(data []byte) (*Source, []Fault) {
-	text := strings.TrimPrefix(string(data), "\ufeff")
-	source := &Source{lines: splitLines(text), places: &place{}}
-	root, err := parse(text)
-	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
-		return source, []Fault{{Diagnostic{Code: CodeSyntax, Message: syntax.Message}, source.lines.position(syntax.Offset)}}
-	}
-	scan := scanner{text: text, lines: source.lines, tokens: json.NewDecoder(strings.NewReader(text))}
-	scan.tokens.UseNumber()
-	source.Root, source.places = Node{Value: root}, scan.value()
-	return source, scan.duplicates
+// isYAML reports whether a file's name says that it is YAML.
+func isYAML(name string) bool {
+	extension := strings.ToLower(filepath.Ext(name))
+	return extension == ".yaml" || extension == ".yml"
 }
 
-func parse(text string) (value.Value, error) {
-	refuse := func(offset int, message string) (value.Value, error) {
-		return value.Value{}, &value.SyntaxError{Offset: offset, Message: message}
+// Load returns a file's text, but of one that is too large only enough for [Read] to refuse it.
+func Load(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, maxSize+1))
+}
+
+// Read reads a document: as YAML if its file's name says so, and otherwise as JSON.
+// A document that only repeats members has faults and a root all the same.
+func Read(name string, data []byte) (*Source, []Fault) {
+	unread := &Source{lines: lines{0}, places: &place{}}
+	if len(data) > maxSize {
+		return unread, []Fault{unread.lines.fault(0, codeLimit, fmt.Sprintf("the document is larger than %d MiB", maxSize>>20))}
+	}
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if offset, reason := notText(text); reason != "" {
+		return unread, []Fault{splitLines(text).fault(offset, CodeSyntax, reason)}
+	}
+	if isYAML(name) {
+		return readYAML(text)
+	}
+	return readJSON(text)
+}
+
+// notText says where and why text can be no document in any notation, or returns "".
+func notText(text string) (offset int, reason string) {
 	if strings.TrimSpace(text) == "" {
-		return refuse(0, "the document is empty")
+		return 0, isEmpty
 	}
 	if start := text[:min(2, len(text))]; start == "\xff\xfe" || start == "\xfe\xff" || strings.Contains(start, "\x00") {
-		return refuse(0, "the document looks like UTF-16 or UTF-32; save it as UTF-8")
+		return 0, "the document looks like UTF-16 or UTF-32; save it as UTF-8"
 	}
 	for offset, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[offset:], string(utf8.RuneError)) {
-			return refuse(offset, fmt.Sprintf("the byte %#x is not UTF-8; save the document as UTF-8", text[offset]))
+			return offset, fmt.Sprintf("the byte %#x is not UTF-8; save the document as UTF-8", text[offset])
 		}
 	}
-	root, err := value.Parse(text)
-	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
-		return refuse(syntax.Offset, "invalid JSON: "+syntax.Message+syntaxHint(text[:syntax.Offset], text[syntax.Offset:]))
-	}
-	return root, err
-}
-
-func syntaxHint(before, rest string) string {
-	switch {
-	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
-		return "; JSON has no comments"
-	case strings.HasPrefix(rest, "<<<<<<<"):
-		return "; the document holds a merge conflict"
-	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(before), ","):
-		return "; remove the comma before it"
-	}
-	return ""
-}
-
-// scanner finds the places of the values in text that is known to be JSON.
-type scanner struct {
-	text       string
-	lines      lines
-	tokens     *json.Decoder
-	path       []string
-	duplicates []Fault
-}
-
-// next returns the next token and its offset.
-func (s *scanner) next() (json.Token, int) {
-	offset := len(s.text) - len(strings.TrimLeft(s.text[s.tokens.InputOffset():], " \t\r\n,:"))
-	token, _ := s.tokens.Token() // the text has been parsed already
-	return token, offset
-}
-
-func (s *scanner) value() *place {
-	token, offset := s.next()
-	p := &place{name: offset, value: offset}
-	open, ok := token.(json.Delim)
-	if !ok {
-		return p
-	}
-	p.children = map[string]*place{}
-	for s.tokens.More() {
-		if open == '{' {
-			s.member(p)
-		} else {
-			s.child(p, strconv.Itoa(len(p.children)))
-		}
-	}
-	s.next()
-	return p
-}
-
-func (s *scanner) member(object *place) {
-	token, offset := s.next()
-	name, _ := token.(string)
-	step := value.EscapePointer(name)
-	if earlier := object.children[step]; earlier != nil {
-		s.duplicates = append(s.duplicates, Fault{Diagnostic{
-			Code:    CodeDuplicate,
-			Pointer: strings.Join(append(append([]string{""}, s.path...), step), "/"),
-			Message: fmt.Sprintf("the member %q is repeated; it is also on line %d", name, s.lines.position(earlier.name).Line),
-		}, s.lines.position(offset)})
-	}
-	s.child(object, step).name = offset
-}
-
-func (s *scanner) child(parent *place, step string) *place {
-	s.path = append(s.path, step)
-	child := s.value()
-	s.path = s.path[:len(s.path)-1]
-	parent.children[step] = child
-	return child
+	return 0, ""
 }

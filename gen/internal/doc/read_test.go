@@ -11,7 +11,7 @@ import (
 func TestPositions(t *testing.T) {
 	const text = "{\n  \"a/b\": [1, {\"é\" : true}],\n  \"\": \":,\"\n}"
 	for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n")} {
-		source, faults := Read([]byte(text))
+		source, faults := Read("a.json", []byte(text))
 		require.Empty(t, faults)
 		for d, want := range map[Diagnostic]Position{
 			{}:                                   {1, 1},
@@ -27,7 +27,7 @@ func TestPositions(t *testing.T) {
 }
 
 func TestEveryDuplicateIsReported(t *testing.T) {
-	source, faults := Read([]byte("{\"a\": 1,\n\"\\u0061\": [{\"b\": 1, \"b\": 2}]}"))
+	source, faults := Read("a.json", []byte("{\"a\": 1,\n\"\\u0061\": [{\"b\": 1, \"b\": 2}]}"))
 	require.Len(t, faults, 2)
 	assert.Equal(t, Fault{Diagnostic{Code: CodeDuplicate, Pointer: "/a", Message: `the member "a" is repeated; it is also on line 1`}, Position{2, 1}}, faults[0])
 	assert.Equal(t, "/a/0/b", faults[1].Pointer)
@@ -44,9 +44,9 @@ func TestUnreadableText(t *testing.T) {
 		"{ // note\n}":               "no comments",
 		"<<<<<<< HEAD":               "merge conflict",
 		"{} {}":                      "expected the end of the text",
-		strings.Repeat("[", 100_000): "invalid JSON",
+		strings.Repeat("[", 100_000): "nests more than",
 	} {
-		source, faults := Read([]byte(text))
+		source, faults := Read("a.json", []byte(text))
 		require.Len(t, faults, 1)
 		assert.Contains(t, faults[0].Message, want)
 		assert.False(t, source.Root.Exists())

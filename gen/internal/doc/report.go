@@ -10,6 +10,8 @@ type Diagnostic struct {
 	Pointer string // where the format says that the fault is
 	At      string // the pointer whose position is shown, when it is more exact than Pointer
 	AtName  bool   // the position shown is that of the member's name, not of its value
+
+	WantsText bool // the value At is of the wrong type, and a string would be of the right one
 }
 
 // Report collects the faults of one document.

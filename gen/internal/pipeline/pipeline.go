@@ -30,6 +30,15 @@ func Check(root doc.Node, format check.Format, options ...check.Option) *Unit {
 	return u
 }
 
+// CheckSource checks a document as it was read, taking unquoted YAML for text where the format wants text.
+func CheckSource(source *doc.Source, format check.Format, options ...check.Option) *Unit {
+	for {
+		if u := Check(source.Root, format, options...); !source.TakeAsText(u.Report.Diagnostics) {
+			return u
+		}
+	}
+}
+
 // Bind binds Go types to a checked document, and checks it against them.
 // Without this step its data is dynamic.
 func (u *Unit) Bind(pkg *bind.Package, flags bind.Flags) {

@@ -54,7 +54,25 @@ func (t translator) translate(err *jsonschema.ValidationError, outer rule) {
 		t.add(node, r, cmp.Or(annotation(r.schema, "x-message"), oneOfMessage(subject(node, r.schema), node, r.schema)))
 	default:
 		t.add(node, r, cmp.Or(annotation(r.schema, "x-message"), mismatchMessage(subject(node, r.schema), node, r.schema)))
+		if wantsText(found) {
+			t.faults.values[node.Pointer].WantsText = true
+		}
 	}
+}
+
+// wantsText reports whether a mismatch is with something that takes strings, rather than numbers or booleans.
+func wantsText(mismatch jsonschema.ErrorKind) bool {
+	isText := func(want any) bool { _, ok := want.(string); return ok }
+	switch found := mismatch.(type) {
+	case *kind.Const:
+		return isText(found.Want)
+	case *kind.Enum:
+		return slices.ContainsFunc(found.Want, isText)
+	case *kind.Type:
+		return slices.Contains(found.Want, "string") &&
+			!slices.ContainsFunc(found.Want, func(name string) bool { return name == "number" || name == "integer" || name == "boolean" })
+	}
+	return false
 }
 
 // rule finds the subschema that err is about. A code holds for everything below its schema, also
