@@ -53,69 +53,69 @@ func Main(m *testing.M) {
 }
 
 // URL returns the address of a new, empty database in a cluster that the package's tests share.
-func URL(t testing.TB) string {
-	t.Helper()
-	skipIfUnset(t)
+func URL(tb testing.TB) string {
+	tb.Helper()
+	skipIfUnset(tb)
 	shared.once.Do(func() { shared.cluster, shared.err = create() })
-	require.NoError(t, shared.err)
-	return shared.cluster.URL(t)
+	require.NoError(tb, shared.err)
+	return shared.cluster.URL(tb)
 }
 
 // Pool returns a pool that is closed when the test ends. Settings such as "&pool_max_conns=1" may follow url.
-func Pool(t testing.TB, url string) *pgxpool.Pool {
-	t.Helper()
+func Pool(tb testing.TB, url string) *pgxpool.Pool {
+	tb.Helper()
 	pool, err := pgxpool.New(context.Background(), url)
-	require.NoError(t, err)
-	t.Cleanup(pool.Close)
+	require.NoError(tb, err)
+	tb.Cleanup(pool.Close)
 	return pool
 }
 
 // New starts a cluster that is the test's own, to stop and start as it likes.
-func New(t testing.TB) *Cluster {
-	t.Helper()
-	skipIfUnset(t)
+func New(tb testing.TB) *Cluster {
+	tb.Helper()
+	skipIfUnset(tb)
 	c, err := create()
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, c.remove()) })
+	require.NoError(tb, err)
+	tb.Cleanup(func() { require.NoError(tb, c.remove()) })
 	return c
 }
 
 // URL returns the address of a new, empty database.
-func (c *Cluster) URL(t testing.TB) string {
-	t.Helper()
-	conn, err := pgx.Connect(t.Context(), c.url("postgres"))
-	require.NoError(t, err)
+func (c *Cluster) URL(tb testing.TB) string {
+	tb.Helper()
+	conn, err := pgx.Connect(tb.Context(), c.url("postgres"))
+	require.NoError(tb, err)
 	name := fmt.Sprint("test", c.databases.Add(1))
-	_, err = conn.Exec(t.Context(), "CREATE DATABASE "+name)
-	require.NoError(t, errors.Join(err, conn.Close(t.Context())))
+	_, err = conn.Exec(tb.Context(), "CREATE DATABASE "+name)
+	require.NoError(tb, errors.Join(err, conn.Close(tb.Context())))
 	return c.url(name)
 }
 
 // Stop shuts the server down in good order, dropping its connections.
-func (c *Cluster) Stop(t testing.TB) {
-	t.Helper()
-	require.NoError(t, c.control("stop", "--mode=fast"))
+func (c *Cluster) Stop(tb testing.TB) {
+	tb.Helper()
+	require.NoError(tb, c.control("stop", "--mode=fast"))
 }
 
 // Crash ends the server at once, so that it must recover from its log.
-func (c *Cluster) Crash(t testing.TB) {
-	t.Helper()
-	require.NoError(t, c.control("stop", "--mode=immediate"))
+func (c *Cluster) Crash(tb testing.TB) {
+	tb.Helper()
+	require.NoError(tb, c.control("stop", "--mode=immediate"))
 }
 
 // Start starts the server again at the same address, and returns when it takes connections.
-func (c *Cluster) Start(t testing.TB) {
-	t.Helper()
-	require.NoError(t, c.start())
+func (c *Cluster) Start(tb testing.TB) {
+	tb.Helper()
+	require.NoError(tb, c.start())
 }
 
 // Program returns the path of one of Postgres's programs.
 func Program(name string) string { return filepath.Join(os.Getenv(variable), name) }
 
-func skipIfUnset(t testing.TB) {
-	t.Helper()
+func skipIfUnset(tb testing.TB) {
+	tb.Helper()
 	if os.Getenv(variable) == "" {
-		t.Skipf("set %s to the directory of initdb to test with Postgres", variable)
+		tb.Skipf("set %s to the directory of initdb to test with Postgres", variable)
 	}
 }
 

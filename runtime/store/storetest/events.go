@@ -164,10 +164,14 @@ func (p probe) watching() {
 	const patience = 10 * time.Second
 	ctx, cancel := context.WithCancel(p.ctx)
 	defer cancel()
-	notices, ended := make(chan int64, 100), make(chan error, 1)
-	go func() { ended <- p.store.Watch(ctx, func(run int64) { notices <- run }) }()
+	notices, ended := make(chan int64, 100), make(chan struct{})
+	var err error
+	go func() {
+		defer close(ended)
+		err = p.store.Watch(ctx, func(run int64) { notices <- run })
+	}()
 	select {
-	case err := <-ended:
+	case <-ended:
 		p.NoError(err, "a store that cannot watch returns nil")
 		return
 	case run := <-notices:

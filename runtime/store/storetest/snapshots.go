@@ -88,7 +88,7 @@ func (p snapshotProbe) data() {
 
 	long := snapshot(2, strings.Repeat("é", 1<<20))
 	p.True(p.save(snapshotKey, long, 1))
-	p.True(long.String() == p.load(snapshotKey).String(), "a long snapshot has changed")
+	p.True(value.Equal(long, p.load(snapshotKey)), "a long snapshot has changed")
 }
 
 func (p snapshotProbe) saveRace() {

@@ -81,8 +81,9 @@ var reporting sync.Mutex
 
 func tell(r report) {
 	reporting.Lock()
-	defer reporting.Unlock()
-	if err := json.NewEncoder(os.Stdout).Encode(r); err != nil {
+	err := json.NewEncoder(os.Stdout).Encode(r)
+	reporting.Unlock()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
