@@ -15,7 +15,7 @@ import (
 type Document struct {
 	Path   string // YAML if it ends in .yaml or .yml, and otherwise JSON
 	Text   []byte // read from Path when nil
-	Format string // fsm, statechart, dag or workflow; by default the document's members tell
+	Format string // one of [Formats]; by default the document's members tell
 
 	Name   string // the prefix of the generated names; by default made from the file's name
 	ID     string // the name under which a workflow's runs are stored; by default the file's stem
@@ -31,6 +31,12 @@ type Document struct {
 	Tasks   string            // the type whose methods are the tasks
 	Funcs   string            // the type whose methods `$call` reaches
 	Events  map[string]string // the payloads, by event name
+
+	// For the Amazon States Language.
+	ASL2016  bool                // hold the document to the grammar of 2016
+	Defines  map[string]string   // the text of ${Name} placeholders, by name
+	Literals []string            // the placeholders that stay as they are written
+	Methods  map[string][]string // the Task states that share each Go method
 }
 
 // OutputPath returns the path of the document's Go file.

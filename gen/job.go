@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/jarengen/jarengen/gen/internal/asl"
 	"github.com/jarengen/jarengen/gen/internal/bind"
 	"github.com/jarengen/jarengen/gen/internal/check"
 	"github.com/jarengen/jarengen/gen/internal/doc"
@@ -50,7 +51,8 @@ func read(document Document) *job {
 		}
 	}
 	if j.source, j.faults = doc.Read(j.Path, j.Text); j.source.Root.Exists() {
-		j.unit = pipeline.CheckSource(j.source, check.Format(j.Format), check.AllowCalls(j.Funcs != ""))
+		j.unit = pipeline.CheckSource(j.source, check.Format(j.Format), check.AllowCalls(j.Funcs != ""),
+			check.StatesLanguage(asl.Options{Only2016: j.ASL2016, Defines: j.Defines, Literals: j.Literals, Methods: j.Methods}))
 	}
 	return j
 }

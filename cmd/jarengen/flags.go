@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/jarengen/jarengen/gen"
@@ -60,7 +61,47 @@ func documentFlags(flags *flag.FlagSet) *gen.Document {
 		d.Events[name] = binding[split+1:]
 		return nil
 	})
+	statesLanguageFlags(flags, d)
 	return d
+}
+
+// listItem matches an item of a list with commas between, in which a backslash escapes.
+var listItem, escape = regexp.MustCompile(`(\\.|[^,])+`), regexp.MustCompile(`\\([,\\])`)
+
+func statesLanguageFlags(flags *flag.FlagSet, d *gen.Document) {
+	d.Defines, d.Methods = map[string]string{}, map[string][]string{}
+	flags.Func("asl", "the `edition` of the States Language: 2016 or current (default: current)", func(edition string) error {
+		if d.ASL2016 = edition == "2016"; !d.ASL2016 && edition != "current" {
+			return errors.New("the editions are 2016 and current")
+		}
+		return nil
+	})
+	flags.Func("define", "fill a state machine's ${NAME} placeholder, as `NAME=VALUE`; repeatable", func(definition string) error {
+		name, text, ok := strings.Cut(definition, "=")
+		if !ok || name == "" {
+			return errors.New("write it as NAME=VALUE")
+		}
+		if earlier, ok := d.Defines[name]; ok {
+			return fmt.Errorf("%s is already defined as %q", name, earlier)
+		}
+		d.Defines[name] = text
+		return nil
+	})
+	flags.Func("literal", "keep a state machine's ${`NAME`} as text; repeatable", func(name string) error {
+		d.Literals = append(d.Literals, name)
+		return nil
+	})
+	flags.Func("task", "give Task states one Go method, as `METHOD=STATE,STATE`; repeatable", func(sharing string) error {
+		method, list, _ := strings.Cut(sharing, "=")
+		states := listItem.FindAllString(list, -1)
+		if method == "" || len(states) == 0 {
+			return errors.New("write it as METHOD=STATE,STATE")
+		}
+		for _, state := range states {
+			d.Methods[method] = append(d.Methods[method], escape.ReplaceAllString(state, "$1"))
+		}
+		return nil
+	})
 }
 
 // documents applies the flags to each path, for a command that runs in dir with $GOPACKAGE set to goPackage.

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jarengen/jarengen/gen/internal/asl"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/gen/internal/model"
@@ -39,6 +40,7 @@ const (
 	codeWorkflow       = "JF0021"
 	codeUnbounded      = "JF0022"
 	codeFormat         = "JG0003"
+	codeOption         = "JG0005"
 )
 
 // Option changes what [Document] accepts.
@@ -47,6 +49,9 @@ type Option func(*checker)
 // AllowCalls says whether `$call` is accepted, which it is when functions will be bound.
 func AllowCalls(allow bool) Option { return func(c *checker) { c.allowCalls = allow } }
 
+// StatesLanguage gives the options that only a state machine takes.
+func StatesLanguage(options asl.Options) Option { return func(c *checker) { c.asl = options } }
+
 // Document checks a document, whose format is detected when none is given. The result is nil
 // when it adds a fault to the report.
 func Document(root doc.Node, format Format, report *doc.Report, options ...Option) *model.Document {
@@ -54,16 +59,24 @@ func Document(root doc.Node, format Format, report *doc.Report, options ...Optio
 	if format == "" {
 		format, hint = Detect(root), markerHint(root)
 	}
+	c := &checker{report: report, tasks: map[string]*model.Task{}, canonical: format == Workflow}
+	for _, option := range options {
+		option(c)
+	}
+	if format == ASL || format == ASL2016 {
+		c.asl.Only2016 = c.asl.Only2016 || format == ASL2016
+		return asl.Document(root, report, c.asl)
+	}
 	rules, ok := formats[format]
 	if !ok {
 		report.Errorf(codeFormat, "", "%s", unsupported(format))
 		return nil
 	}
-	before := len(report.Diagnostics)
-	c := &checker{report: report, tasks: map[string]*model.Task{}, canonical: format == Workflow}
-	for _, option := range options {
-		option(c)
+	if !c.asl.Empty() {
+		report.Errorf(codeOption, "", "-asl, -define, -literal and -task are for the Amazon States Language, and this document's format is %s", format)
+		return nil
 	}
+	before := len(report.Diagnostics)
 	c.shape = rules.schema().Validate(doc.Node{Value: c.literal(root.Value)}, report)
 	var checked model.Document
 	if c.shape.OK(root) {
@@ -89,6 +102,7 @@ type checker struct {
 	tasks     map[string]*model.Task
 	canonical bool // the document's members count as sorted, as in a workflow
 
+	asl        asl.Options
 	allowCalls bool
 	calls      []*expr.HostCall
 }

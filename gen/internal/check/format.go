@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/jarengen/jarengen/gen/internal/asl"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/model"
 	"github.com/jarengen/jarengen/gen/internal/validate"
@@ -14,7 +15,7 @@ import (
 // Format is a kind of document.
 type Format string
 
-// The formats. The States Language is recognized, and refused.
+// The formats.
 const (
 	FSM        Format = "fsm"
 	Statechart Format = "statechart"
@@ -24,6 +25,7 @@ const (
 	ASL2016    Format = "asl-2016"
 )
 
+// formats are those of Jaren. Package asl checks the others.
 var formats = map[Format]struct {
 	schema func() *validate.Schema
 	check  func(*checker, doc.Node) model.Document
@@ -35,10 +37,19 @@ var formats = map[Format]struct {
 }
 
 // Formats returns the formats that can be checked, sorted.
-func Formats() []Format { return slices.Sorted(maps.Keys(formats)) }
+func Formats() []Format { return append([]Format{ASL, ASL2016}, slices.Sorted(maps.Keys(formats))...) }
 
 // SchemaName returns the name of the format's schema in package schemas.
-func (f Format) SchemaName() string { return "jaren-" + string(f) }
+func (f Format) SchemaName() string {
+	switch f {
+	case ASL:
+		return asl.Schema
+	case ASL2016:
+		return asl.Schema2016
+	default:
+		return "jaren-" + string(f)
+	}
+}
 
 // Detect tells a document's format from its members.
 func Detect(root doc.Node) Format {
@@ -71,8 +82,5 @@ func markerHint(root doc.Node) string {
 }
 
 func unsupported(format Format) string {
-	if format == ASL || format == ASL2016 {
-		return "this is an Amazon States Language document, which jarengen does not support"
-	}
 	return fmt.Sprintf("there is no format %q; the formats are %v", format, Formats())
 }
