@@ -76,16 +76,20 @@ func (w durableWorkload) on(build func(testing.TB, database, counter) durableRun
 	}
 }
 
-// timeBatches times whole batches, so that no run is under way when the clock stops.
+// timeBatches times whole batches, so that no run is under way when the clock stops. It returns how many runs it made.
 func (w durableWorkload) timeBatches(b *testing.B, batch func() error) (runs int) {
+	const warmUp = 128 // runs; a log that is still growing takes longer to sync
+	for ; runs < warmUp; runs += w.clients * runsEach {
+		require.NoError(b, batch())
+	}
 	for b.Loop() {
 		require.NoError(b, batch())
 	}
-	runs = b.N * w.clients * runsEach
-	b.ReportMetric(float64(b.Elapsed())/float64(runs), "ns/op")
-	b.ReportMetric(float64(runs)/b.Elapsed().Seconds(), "runs/s")
+	measured := b.N * w.clients * runsEach
+	b.ReportMetric(float64(b.Elapsed())/float64(measured), "ns/op")
+	b.ReportMetric(float64(measured)/b.Elapsed().Seconds(), "runs/s")
 	reportFsync(b)
-	return runs
+	return runs + measured
 }
 
 // onEngine also serves the earlier revision whose runs [fill] stores.
