@@ -55,6 +55,11 @@ type Operator struct {
 	Stepwise bool
 	// Predicate makes the result false, and not empty, when an IfAny argument is empty.
 	Predicate bool
+	// Draws means that the function takes a context first, for package chance. Each call is made once, in its turn.
+	Draws bool
+
+	// Infer, if set, tells the type checker more than Result does, from the types of the arguments' items.
+	Infer func(call *Call, args []*shape.Type) *shape.Type
 
 	// Check, if set, refuses what the Params cannot, such as a malformed Verbatim argument.
 	Check func(args []doc.Node) []doc.Diagnostic

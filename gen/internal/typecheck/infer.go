@@ -94,6 +94,9 @@ func (in *inference) concatenation(parts []expr.Expr) sequence {
 func (in *inference) coalesce(e *expr.Coalesce) sequence {
 	first := nothing
 	for _, operand := range e.Operands {
+		if _, ok := operand.(*expr.Raise); ok && !first.none() {
+			return one(first.item) // what is missing fails
+		}
 		if s := in.expr(operand); first.empty {
 			first = sequence{item: shape.Join(first.item, s.item), empty: s.empty}
 		}

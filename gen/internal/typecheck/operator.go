@@ -45,6 +45,13 @@ func resultOfCall(e *expr.Call, args []sequence) *shape.Type {
 			return t
 		}
 	}
+	if e.Op.Infer != nil {
+		types := make([]*shape.Type, len(args))
+		for i, arg := range args {
+			types[i] = arg.item
+		}
+		return e.Op.Infer(e, types)
+	}
 	if e.Op.Result == nil {
 		return args[0].item
 	}

@@ -33,7 +33,7 @@ func callMayFail(e *expr.Call) bool {
 			return true
 		}
 	}
-	return e.Op.CanFail
+	return e.Op.CanFail || e.Op.Draws // neither may be moved
 }
 
 // call compiles a call, unless it both propagates and gives many items.
@@ -245,10 +245,15 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 			codes[i] = b.pass(op.Param(i), arg)
 		}
 	}
+	if op.Draws {
+		codes = slices.Insert(codes, 0, b.context())
+	}
 	result := call(qualified(gofile.Runtime+op.Package, op.Func), codes...)
 	switch {
 	case op.CanFail:
 		result = b.try("result", result)
+	case op.Draws:
+		result = b.define("drawn", result)
 	case op.Card == expr.Many:
 		result = b.define("items", result)
 	}
@@ -256,6 +261,13 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 		return b.hold(sequence{list: &list{result, l}})
 	}
 	return b.hold(sequence{item: resultOf(op, result)})
+}
+
+func (b *builder) context() *code {
+	if b.env.Context == nil {
+		return call(qualified("context", "Background"))
+	}
+	return lazy(func() jen.Code { return b.env.Context })
 }
 
 var resultForms = map[*shape.Type]form{shape.BoolType: asBool, shape.NumberType: asFloat, shape.StringType: asText}

@@ -24,7 +24,7 @@ func (b *builder) item(e expr.Expr) item {
 	case *expr.Ref:
 		return b.vars[e.Var].item
 	case *expr.Raise:
-		b.failIf(yes, queryCall("Raise", faultCode(e.Code), quote(e.Pointer), quote(e.Message)))
+		b.failIf(yes, raised(e))
 		return nothing
 	case *expr.Path:
 		it, _ := b.descend(b.item(e.Base), e.Segments)
@@ -55,6 +55,10 @@ func (b *builder) item(e expr.Expr) item {
 		}
 	}
 	return b.capture(func(out sink) { b.stream(e, out) })
+}
+
+func raised(e *expr.Raise) *code {
+	return queryCall("Raise", faultCode(e.Code), quote(e.Pointer), quote(e.Message))
 }
 
 // produce compiles any expression into its consumer. The consumer must neither fail nor stop early,
@@ -210,6 +214,11 @@ func (b *builder) coalesce(operands []expr.Expr) item {
 	first := b.item(operands[0])
 	if len(operands) == 1 || first.isCertain() {
 		return first
+	}
+	if raise, ok := operands[1].(*expr.Raise); ok && first.when != no {
+		first = b.pin(first.hint(), first)
+		b.failIf(not(first.exists()), raised(raise))
+		return first.certain()
 	}
 	var rest item
 	setup := b.aside(func() { rest = b.coalesce(operands[1:]) })

@@ -1,10 +1,6 @@
 package goexpr
 
-import (
-	"sync"
-
-	"github.com/dave/jennifer/jen"
-)
+import "sync"
 
 // weight says how a loop multiplies the work of those around it.
 type weight int
@@ -40,7 +36,7 @@ func (b *builder) loop(w weight, defines []*code, header *code, body func()) {
 	heed := sync.OnceFunc(func() {
 		if b.env.Context != nil {
 			defer b.at(place)()
-			b.in(start, func() { b.check(b.pace.method("Step", lazy(func() jen.Code { return b.env.Context }))) })
+			b.in(start, func() { b.check(b.pace.method("Step", b.context())) })
 		}
 	})
 	b.loops = append(b.loops, openLoop{w, b.reserve(), heed, map[lookup]*code{}})

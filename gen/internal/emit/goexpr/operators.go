@@ -42,6 +42,7 @@ func init() {
 		"$string":  onItems(func(b *builder, args []item) item { return b.cast(args[0]) }),
 		"$sort":    (*builder).sortScalars,
 		"$epoch":   (*builder).epoch,
+		"show":     (*builder).showScalar,
 
 		"$is-null": hasKind(value.KindNull), "$is-boolean": hasKind(value.KindBool),
 		"$is-number": hasKind(value.KindNumber), "$is-string": hasKind(value.KindString),
@@ -141,6 +142,13 @@ func (b *builder) concat(args []item) item {
 	it := newItem(asText, sum)
 	it.built = true
 	return it
+}
+
+func (b *builder) showScalar(args []sequence) (sequence, bool) {
+	if kind := unwrap(args[0].item).kind(); mayNest(kind) {
+		return sequence{}, false
+	}
+	return sequence{item: b.cast(args[0].item)}, true
 }
 
 func (b *builder) sortScalars(args []sequence) (sequence, bool) {
