@@ -78,12 +78,11 @@ func TestShutdownHandsOverEachRunAsItStops(t *testing.T) {
 		quick, slow := r.startReview(e, review, "quick"), r.startPoller(e, poller, "slow")
 		r.config.Poll = time.Second
 		r.engine(review, newPoller(failing(1, errBroken)))
-		time.AfterFunc(3*time.Second, func() {
-			info, err := quick.Get(r.ctx)
-			assert.NoError(r, err)
-			assert.Equal(r, workflow.Waiting, info.Status)
-		})
-		require.NoError(r, e.Shutdown(r.ctx))
+		var shutdown sync.WaitGroup
+		shutdown.Go(func() { assert.NoError(r, e.Shutdown(r.ctx)) })
+		time.Sleep(3 * time.Second)
+		r.at(quick, workflow.Waiting, fixture.ReviewStateReview)
+		shutdown.Wait()
 		r.at(slow, workflow.Done, flows.PollerStateDone)
 	})
 }

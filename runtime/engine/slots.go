@@ -61,10 +61,8 @@ func (s *scheduler) launch(w *worker) {
 		defer s.release(1)
 		holding := w.work(ctx)
 		s.retire(w, holding)
-		// Its last commit may have landed unanswered, and then nobody has been told of it.
 		if ctx.Err() != nil {
-			s.poke()
-			s.engine.waiters.tell(store.Run{Key: w.key()})
+			s.poke() // its last commit may have landed unanswered, with a timer that nobody expects
 		}
 		w.cancel(nil)
 	}()

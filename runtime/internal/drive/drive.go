@@ -30,7 +30,7 @@ type Host interface {
 	Perform(ctx context.Context, call stepper.Call) (value.Value, error)
 }
 
-// ErrWithdrawn, from Perform, leaves a call without an outcome for a later driver, and drains this one.
+// ErrWithdrawn from Perform leaves a call without an outcome for a later driver, and drains this one.
 var ErrWithdrawn = errors.New("the call was withdrawn")
 
 // Settings describe a host.
