@@ -32,7 +32,10 @@ func play(ctx context.Context, scenarios []*Scenario, units []*unit, unitOf map[
 			return nil, cmp.Or(ctx.Err(), err)
 		}
 	}
+	return playOn(ctx, w.program(), scenarios, unitOf)
+}
 
+func playOn(ctx context.Context, program string, scenarios []*Scenario, unitOf map[*Scenario]*unit) (_ []Result, err error) {
 	results := make([]Result, len(scenarios))
 	var queue []request
 	for i, s := range scenarios {
@@ -44,7 +47,7 @@ func play(ctx context.Context, scenarios []*Scenario, units []*unit, unitOf map[
 		}
 	}
 	for len(queue) > 0 {
-		if queue, err = serve(ctx, w.program(), queue); err != nil {
+		if queue, err = serve(ctx, program, queue); err != nil {
 			return nil, err
 		}
 	}

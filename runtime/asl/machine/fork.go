@@ -56,7 +56,7 @@ func (r *run) branch(ctx context.Context, t *thread, state *State) *failure {
 	}
 	for ; f.next < len(f.inputs) && len(f.children) < f.limit; f.next++ {
 		r.lastThread++
-		child := &thread{id: r.lastThread, parent: t, slot: f.next}
+		child := &thread{id: r.lastThread, parent: t, slot: f.next, idle: t.idle}
 		f.children[f.next], f.results = child, append(f.results, value.Value{})
 		r.enter(child, state.Branches[min(f.next, len(state.Branches)-1)], f.inputs[f.next])
 		r.touch(t)

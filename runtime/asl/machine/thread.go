@@ -39,7 +39,7 @@ type thread struct {
 	timer   int // its place in the heap, from 1
 	request *request
 	token   string
-	idle    int // states passed since it last had to wait
+	idle    int // states passed since it, or a child, last had to wait
 	tracked
 }
 
@@ -239,6 +239,7 @@ func (r *run) finish(t *thread, output value.Value, failure *failure) {
 		return
 	}
 	r.remove(t)
+	t.parent.idle = min(t.parent.idle, t.idle)
 	r.join(t.parent, t.slot, output, failure)
 }
 
