@@ -76,8 +76,8 @@ func (j *job) diagnostics() []Diagnostic {
 	faults := slices.Clone(j.faults)
 	if j.unit != nil {
 		for _, d := range j.unit.Report.Diagnostics {
-			if j.checked() && d.Pointer == "" && d.At == "" {
-				faults = append(faults, doc.Fault{Diagnostic: d}) // a fault of a binding flag
+			if d.OfFlag || j.checked() && d.Pointer == "" && d.At == "" {
+				faults = append(faults, doc.Fault{Diagnostic: d}) // a fault of a flag
 			} else {
 				faults = append(faults, j.source.Locate(d))
 			}

@@ -2,6 +2,7 @@ package asl
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -74,5 +75,5 @@ func (c *checker) sharedMethods() map[string]string {
 
 // failOption records a fault that has no place in the document.
 func (c *checker) failOption(code, format string, args ...any) {
-	c.report.Errorf(code, "", format, args...)
+	c.report.Add(doc.Diagnostic{Code: code, OfFlag: true, Message: fmt.Sprintf(format, args...)})
 }

@@ -73,7 +73,8 @@ func Document(root doc.Node, format Format, report *doc.Report, options ...Optio
 		return nil
 	}
 	if !c.asl.Empty() {
-		report.Errorf(codeOption, "", "-asl, -define, -literal and -task are for the Amazon States Language, and this document's format is %s", format)
+		message := "-asl, -define, -literal and -task are for the Amazon States Language, and this document's format is " + string(format)
+		report.Add(doc.Diagnostic{Code: codeOption, OfFlag: true, Message: message})
 		return nil
 	}
 	before := len(report.Diagnostics)
