@@ -67,7 +67,7 @@ type reader struct {
 }
 
 func (r *reader) scenario(text []byte, origin position) *Scenario {
-	source, faults := doc.Read("", text) // JSON, whatever the file is called
+	source, faults := doc.ReadData(text)
 	r.source, r.origin = source, origin
 	for _, fault := range faults {
 		// What is wrong inside the document is for the generator to refuse.

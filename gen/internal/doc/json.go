@@ -10,50 +10,55 @@ import (
 )
 
 func readJSON(text string) (*Source, []Fault) {
-	source := &Source{lines: splitLines(text), places: &place{}}
 	root, err := value.Parse(text)
-	if err != nil || root.Depth() > maxDepth {
-		if offset, found := firstTooDeep(text); found {
-			return source, []Fault{source.lines.fault(offset, codeLimit, tooDeep)}
-		}
-	}
 	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
-		hint := syntaxHint(text[:syntax.Offset], text[syntax.Offset:])
-		return source, []Fault{source.lines.fault(syntax.Offset, CodeSyntax, "invalid JSON: "+syntax.Message+hint)}
+		return unread(text, syntax.Offset, CodeSyntax, "invalid JSON: "+syntax.Message+syntaxHint(text[:syntax.Offset], text[syntax.Offset:]))
 	}
-	scan := scanner{text: text, lines: source.lines, tokens: newDecoder(text)}
-	source.Root, source.places = Node{Value: root}, scan.value()
-	return source, scan.duplicates
+	scan := newScanner(text, splitLines(text))
+	places := scan.value()
+	return &Source{Root: Node{Value: root}, lines: scan.lines, places: places}, scan.duplicates
 }
 
-func newDecoder(text string) *json.Decoder {
-	tokens := json.NewDecoder(strings.NewReader(text))
-	tokens.UseNumber()
-	return tokens
+func newScanner(text string, l lines) *scanner {
+	s := &scanner{text: text, lines: l, tokens: json.NewDecoder(strings.NewReader(text))}
+	s.tokens.UseNumber()
+	return s
 }
 
-// firstTooDeep finds the bracket that opens one level too many.
-func firstTooDeep(text string) (offset int, found bool) {
-	tokens := newDecoder(text)
-	for depth := 0; depth <= maxDepth; {
-		switch token, err := tokens.Token(); {
+// pastLimit says where and how JSON text first passes a limit, or returns "".
+func pastLimit(text string) (offset int, reason string) {
+	scan := newScanner(text, nil)
+	for depth, count := 0, 0; ; {
+		token, offset, err := scan.token()
+		switch {
 		case err != nil:
-			return 0, false
-		case token == json.Delim('{'), token == json.Delim('['):
-			depth++
+			return 0, ""
 		case token == json.Delim('}'), token == json.Delim(']'):
 			depth--
+			continue
+		case token == json.Delim('{'), token == json.Delim('['):
+			if depth++; depth > maxDepth {
+				return offset, tooDeep
+			}
+		}
+		if count++; count > maxValues {
+			return offset, tooMany
 		}
 	}
-	return int(tokens.InputOffset()) - 1, true
 }
 
 func syntaxHint(before, rest string) string {
 	switch {
 	case strings.HasPrefix(rest, "//"), strings.HasPrefix(rest, "/*"):
 		return "; JSON has no comments"
+	case strings.HasPrefix(rest, fence):
+		return fenceHint
+	case strings.HasPrefix(rest, "NaN"), strings.HasPrefix(rest, "Infinity"):
+		return "; JSON has no NaN or Infinity"
 	case strings.HasPrefix(rest, conflictMarker):
 		return conflictHint
+	case strings.TrimSpace(before) == "" && strings.Contains(rest, ":"):
+		return "; if this is YAML, end the file's name in .yaml"
 	case strings.IndexAny(rest, "]}") == 0 && strings.HasSuffix(strings.TrimSpace(before), ","):
 		return "; remove the comma before it"
 	}
@@ -69,10 +74,15 @@ type scanner struct {
 	duplicates []Fault
 }
 
-// next returns the next token and its offset.
-func (s *scanner) next() (json.Token, int) {
+// token returns the next token and its offset.
+func (s *scanner) token() (json.Token, int, error) {
 	offset := len(s.text) - len(strings.TrimLeft(s.text[s.tokens.InputOffset():], " \t\r\n,:"))
-	token, _ := s.tokens.Token() // the text has been parsed already
+	token, err := s.tokens.Token()
+	return token, offset, err
+}
+
+func (s *scanner) next() (json.Token, int) {
+	token, offset, _ := s.token() // the text has been parsed already
 	return token, offset
 }
 

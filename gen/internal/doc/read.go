@@ -20,16 +20,22 @@ const (
 
 // The limits of a document.
 const (
-	maxSize     = 16 << 20 // bytes of text
-	maxDepth    = 5000     // objects and arrays inside one another
-	maxRepeated = 4 << 20  // what YAML aliases stand for, as value.Value.Size counts it
+	maxSize     = 8 << 20 // bytes of text
+	maxValues   = 500_000 // values and members' names
+	maxDepth    = 2500    // objects and arrays inside one another
+	maxRepeated = 4 << 20 // what YAML aliases stand for, as value.Value.Size counts it
 )
 
-var tooDeep = fmt.Sprintf("the document nests more than %d levels deep", maxDepth)
+var (
+	tooDeep = fmt.Sprintf("the document nests more than %d levels deep", maxDepth)
+	tooMany = fmt.Sprintf("the document has more than %d values and names", maxValues)
+)
 
 const (
 	conflictMarker = "<<<<<<<"
 	conflictHint   = "; the document holds a merge conflict"
+	fence          = "```"
+	fenceHint      = "; remove the Markdown fence around the document"
 	isEmpty        = "the document is empty"
 )
 
@@ -66,18 +72,34 @@ func Load(path string) ([]byte, error) {
 // Read reads a document: as YAML if its file's name says so, and otherwise as JSON.
 // A document that only repeats members has faults and a root all the same.
 func Read(name string, data []byte) (*Source, []Fault) {
-	unread := &Source{lines: lines{0}, places: &place{}}
 	if len(data) > maxSize {
-		return unread, []Fault{unread.lines.fault(0, codeLimit, fmt.Sprintf("the document is larger than %d MiB", maxSize>>20))}
-	}
-	text := strings.TrimPrefix(string(data), "\ufeff")
-	if offset, reason := notText(text); reason != "" {
-		return unread, []Fault{splitLines(text).fault(offset, CodeSyntax, reason)}
+		return unread("", 0, codeLimit, fmt.Sprintf("the document is larger than %d MiB", maxSize>>20))
 	}
 	if isYAML(name) {
-		return readYAML(text)
+		return decode(data, readYAML)
 	}
-	return readJSON(text)
+	return decode(data, func(text string) (*Source, []Fault) {
+		if offset, reason := pastLimit(text); reason != "" {
+			return unread(text, offset, codeLimit, reason)
+		}
+		return readJSON(text)
+	})
+}
+
+// ReadData reads JSON that does not become Go, and so is not under a document's limits.
+func ReadData(data []byte) (*Source, []Fault) { return decode(data, readJSON) }
+
+func decode(data []byte, read func(text string) (*Source, []Fault)) (*Source, []Fault) {
+	text := strings.TrimPrefix(string(data), "\ufeff")
+	if offset, reason := notText(text); reason != "" {
+		return unread(text, offset, CodeSyntax, reason)
+	}
+	return read(text)
+}
+
+func unread(text string, offset int, code, reason string) (*Source, []Fault) {
+	source := &Source{lines: splitLines(text), places: &place{}}
+	return source, []Fault{source.lines.fault(offset, code, reason)}
 }
 
 // notText says where and why text can be no document in any notation, or returns "".

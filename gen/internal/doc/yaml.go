@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -11,10 +12,14 @@ import (
 	"go.yaml.in/yaml/v4"
 )
 
-var lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+var (
+	lineFeeds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+	// The library knows only "%YAML 1.1", and the directive changes nothing that it does.
+	version12 = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\n)*%YAML[ \t]+1\.)2\b`)
+)
 
 func readYAML(text string) (*Source, []Fault) {
-	text = lineFeeds.Replace(text)
+	text = version12.ReplaceAllString(lineFeeds.Replace(text), "${1}1")
 	source := &Source{lines: splitLines(text), places: &place{}}
 	c := &converter{cursor: cursor{text: text, lines: source.lines}, anchored: map[*yaml.Node]placed{}}
 	if node := c.parse(); node != nil {
@@ -72,7 +77,7 @@ func (c *converter) refuseSyntax(err error) {
 		c.refuse(offset, codeLimit, "%s", tooDeep)
 		return
 	}
-	if failure.ContextMsg != "" && failure.ContextMark.Line > 0 {
+	if failure.ContextMsg != "" && failure.ContextMark.Line > 0 && failure.ContextMark != failure.Mark {
 		message += fmt.Sprintf(" (%s from line %d)", failure.ContextMsg, failure.ContextMark.Line)
 	}
 	c.refuse(offset, CodeSyntax, "invalid YAML: %s%s", message, c.syntaxHint(offset, message))
@@ -81,7 +86,12 @@ func (c *converter) refuseSyntax(err error) {
 func (c *converter) syntaxHint(offset int, message string) string {
 	line, _, _ := strings.Cut(c.text[c.lines[c.lines.position(offset).Line-1]:], "\n")
 	indentation := strings.TrimSuffix(line, strings.TrimLeftFunc(line, unicode.IsSpace))
+	if at := strings.Index(c.text, ":\u00a0"); at >= 0 && at <= offset {
+		return fmt.Sprintf("; a colon on line %d is followed by a no-break space, not a plain one", c.lines.position(at).Line)
+	}
 	switch {
+	case strings.HasPrefix(line, fence):
+		return fenceHint
 	case strings.Contains("\n"+c.text, "\n"+conflictMarker):
 		return conflictHint
 	case strings.Trim(indentation, " ") != "":

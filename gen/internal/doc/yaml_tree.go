@@ -15,6 +15,7 @@ type converter struct {
 	path     []string
 	anchored map[*yaml.Node]placed // converted once, and shared by every alias
 	repeated int64                 // the size of what aliases have stood for
+	count    int                   // of the nodes so far
 	faults   []Fault
 	refused  bool
 	stopped  bool // past a limit
@@ -35,8 +36,10 @@ func (c *converter) convert(n *yaml.Node) placed {
 	offset := c.offset(n.Line, n.Column)
 	p := &place{name: offset, value: offset}
 	var v value.Value
-	switch {
+	switch c.count++; {
 	case c.stopped:
+	case c.count > maxValues:
+		c.refuse(offset, codeLimit, "%s", tooMany)
 	case n.Kind == yaml.AliasNode:
 		v = c.alias(n, p)
 	case !knownTag(n):

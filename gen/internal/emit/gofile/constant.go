@@ -48,9 +48,14 @@ func (f *File) literal(v value.Value) *jen.Statement {
 
 func (f *File) childLiterals(v value.Value) *jen.Statement {
 	const maxLine = 60
+	const maxDepth = 32 // formatting an expression takes the cube of its depth
 	return jen.CustomFunc(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: v.Size() > maxLine}, func(g *jen.Group) {
 		for i := range v.Len() {
-			g.Add(f.literal(v.Child(i)))
+			if child := v.Child(i); child.Depth() > 0 && child.Depth()%maxDepth == 0 {
+				g.Add(f.Constant(child))
+			} else {
+				g.Add(f.literal(child))
+			}
 		}
 	})
 }
