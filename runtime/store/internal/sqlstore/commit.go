@@ -22,7 +22,7 @@ const (
 
 // The columns of c, in the order of a commit's arguments.
 const (
-	progressColumns columns = `run bigint, owner text, generation bigint, edits text, history text,
+	progressColumns = `run bigint, owner text, generation bigint, edits text, history text,
 		base bigint, handled bigint, state text, visit bigint, deadline bigint, updated bigint`
 	parkColumns = progressColumns + `, status text, outcome text, due bigint, ended boolean`
 )
@@ -36,15 +36,15 @@ type commitSQL struct {
 
 var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(parkSet, parkColumns)
 
-func newCommitSQL(set string, c columns) commitSQL {
+func newCommitSQL(set, list string) commitSQL {
 	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%s),
 		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved ON CONFLICT DO NOTHING)
 		SELECT received%[1]s FROM moved`
-	update := `UPDATE jarengen_runs AS r SET ` + set
+	c, update := parseColumns(list), `UPDATE jarengen_runs AS r SET `+set
 	return commitSQL{
-		update: c.spell(untyped, update+commitGuard),
-		whole:  c.spell(typed, `WITH moved AS (`+update+commitGuard+fmt.Sprintf(andEntry, "")),
-		merged: `WITH moved AS (` + update + c.fromArrays() + commitGuard + fmt.Sprintf(andEntry, ", place"),
+		update: c.spell(column.untyped, update+commitGuard),
+		whole:  c.spell(column.typed, `WITH moved AS (`+update+commitGuard+fmt.Sprintf(andEntry, "")),
+		merged: c.spell(column.inRow, `WITH moved AS (`+update+c.fromArrays()+commitGuard+fmt.Sprintf(andEntry, ", place")),
 	}
 }
 

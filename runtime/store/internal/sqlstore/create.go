@@ -8,11 +8,11 @@ import (
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
-const (
-	createColumns columns = `name text, workflow text, incarnation text, first bigint, edits text, history text,
+var createColumns = parseColumns(`name text, workflow text, incarnation text, first bigint, edits text, history text,
 		revision text, input_hash text, owner text, created bigint, generation bigint, base bigint, state text, visit bigint,
-		deadline bigint, updated bigint, status text, due bigint, ended boolean, outcome text`
+		deadline bigint, updated bigint, status text, due bigint, ended boolean, outcome text`)
 
+const (
 	insertRun = `INSERT INTO jarengen_runs (workflow, name, incarnation, revision, input_hash, owner, created, received,
 			generation, base, handled, state, visit, deadline, updated, status, due, outcome) `
 	newRun = `c.workflow, c.name, c.incarnation, c.revision, c.input_hash, c.owner, c.created, 0,
@@ -21,16 +21,16 @@ const (
 )
 
 var (
-	createRunSQL   = createColumns.spell(untyped, insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING`)
-	createFirstSQL = createColumns.spell(untyped,
+	createRunSQL   = createColumns.spell(column.untyped, insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING`)
+	createFirstSQL = createColumns.spell(column.untyped,
 		insertFirst+`jarengen_runs WHERE workflow = c.workflow AND name = c.name AND incarnation = c.incarnation ON CONFLICT DO NOTHING`)
 
 	// These add the entry too, and give the id of a run that is new.
-	createWholeSQL = createColumns.spell(typed, `WITH made AS (`+insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING RETURNING id),
+	createWholeSQL = createColumns.spell(column.typed, `WITH made AS (`+insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING RETURNING id),
 		entry AS (`+insertFirst+`made) SELECT id FROM made`)
-	createMergedSQL = `WITH made AS (` + insertRun + `SELECT ` + newRun + createColumns.fromArrays() + `
+	createMergedSQL = `WITH made AS (` + insertRun + `SELECT ` + createColumns.spell(column.inRow, newRun) + createColumns.fromArrays() + `
 			ON CONFLICT DO NOTHING RETURNING id, array_position($1::text[], name) AS place),
-		entry AS (` + createColumns.spell(atPlace, insertFirst) + `made) SELECT id, place FROM made`
+		entry AS (` + createColumns.spell(column.atPlace, insertFirst) + `made) SELECT id, place FROM made`
 )
 
 // Create implements [store.Store].

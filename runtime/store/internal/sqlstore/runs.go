@@ -53,7 +53,10 @@ func (s *Store) List(ctx context.Context, filter store.Filter) ([]store.Run, err
 	if filter.Before == 0 {
 		filter.Before = store.Never
 	}
-	conditions, args := `id > 0 AND id < $1`, []any{filter.Before, filter.Limit}
+	conditions, args := `id < $1`, []any{filter.Before, filter.Limit}
+	if filter.Status == "" {
+		conditions += ` AND id > 0` // opens the index of workflows; that of statuses finds the few failed runs sooner
+	}
 	for _, equal := range [...]struct{ column, value string }{
 		{"workflow", filter.Workflow}, {"revision", filter.Revision}, {"status", string(filter.Status)}, {"state", filter.State},
 	} {
