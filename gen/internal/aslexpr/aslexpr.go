@@ -60,7 +60,7 @@ func standIn(node doc.Node) expr.Expr { return literal(node.Pointer, value.Null(
 func describe(node doc.Node) string {
 	const longestShown = 100
 	if node.Value.Size() > longestShown {
-		return "this " + node.Value.Kind().String()
+		return node.Value.Kind().String()
 	}
 	return node.Value.String()
 }

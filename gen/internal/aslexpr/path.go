@@ -94,7 +94,7 @@ func (l *Lowerer) readPath(node doc.Node, data expr.Expr) path {
 func (l *Lowerer) readReference(node doc.Node, data expr.Expr) path {
 	p := l.readPath(node, data)
 	if !p.definite() {
-		l.refuse(NotReference, node, "%s can select several values; here a path may have only single names and indexes", describe(node))
+		l.refuse(NotReference, node, "this path can select several values; here it may have only single names and indexes")
 		return path{start: data}
 	}
 	return p

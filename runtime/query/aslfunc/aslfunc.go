@@ -32,7 +32,7 @@ func (a *Arguments) Want(ok bool, position int, want string, got value.Value) {
 		return
 	}
 	const longestShown = 80
-	shown := "this " + got.Kind().String()
+	shown := got.Kind().String() + " too long to show"
 	if got.Size() <= longestShown {
 		shown = got.String()
 	}
