@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/jarengen/jarengen/gen/internal/doc"
+	"github.com/jarengen/jarengen/gen/internal/model"
+	"github.com/jarengen/jarengen/runtime/query/aslfunc"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -84,10 +85,19 @@ func number(n doc.Node, otherwise float64) float64 {
 	return otherwise
 }
 
-var (
-	uri       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:[^\s\p{Cc}]*$`)
-	timestamp = regexp.MustCompile(`^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
-)
+// tableNumber returns a number that no query computes. The schema lets one whole placeholder stand for it.
+func (c *checker) tableNumber(object doc.Node, place model.NumberSetting, otherwise float64) float64 {
+	n := object.Member(place.Field)
+	if c.lower.HasPlaceholder(n) {
+		place.Setting = placeholderName(text(n))
+		c.machine.Numbers, c.machine.Settings = append(c.machine.Numbers, place), append(c.machine.Settings, place.Setting)
+	} else if n.Value.Kind() == value.KindString {
+		c.fail(n, codeValue, "%q must be a number, and -literal keeps %s as text", place.Field, text(n))
+	}
+	return number(n, otherwise)
+}
+
+var uri = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]*:[^\s\p{Cc}]*$`)
 
 func (c *checker) checkResource(n doc.Node) {
 	if n.Exists() && c.closed(n) && !c.lower.HasPlaceholder(n) && !uri.MatchString(text(n)) {
@@ -97,7 +107,7 @@ func (c *checker) checkResource(n doc.Node) {
 
 // checkTimestamp checks a timestamp that the document spells out.
 func (c *checker) checkTimestamp(n doc.Node) {
-	if _, err := time.Parse(time.RFC3339, text(n)); err != nil || !timestamp.MatchString(text(n)) {
+	if !aslfunc.IsTimestamp(n.Value) {
 		c.fail(n, codeValue, `"Timestamp" must be an instant such as "2030-01-31T09:30:00Z", not %q`, text(n))
 	}
 }

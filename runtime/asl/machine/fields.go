@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/jarengen/jarengen/runtime/query/aslfunc"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -29,7 +29,7 @@ func (r *run) field(ctx context.Context, t *thread, name string, query Query) (v
 func (r *run) unfit(t *thread, field, want string, got value.Value) *failure {
 	const shown = 80
 	if got.Size() > shown {
-		return r.badData(t, "%s of state %q must be %s, not this %s", field, r.States[t.state].Name, want, got.Kind())
+		return r.badData(t, "%s of state %q must be %s, not %s", field, r.States[t.state].Name, want, got.Kind())
 	}
 	return r.badData(t, "%s of state %q must be %s, not %s", field, r.States[t.state].Name, want, got)
 }
@@ -83,9 +83,8 @@ func (r *run) instant(ctx context.Context, t *thread, query Query) (float64, *fa
 	if failure != nil {
 		return 0, failure
 	}
-	text, _ := v.Text()
-	at, err := time.Parse(time.RFC3339Nano, text)
-	if err != nil {
+	at, ok := aslfunc.ParseTimestamp(v)
+	if !ok {
 		return 0, r.unfit(t, "Timestamp", "an RFC 3339 timestamp", v)
 	}
 	return float64(at.Unix())*1000 + float64(at.Nanosecond())/1e6, nil

@@ -228,7 +228,7 @@ func (r *run) settleHostTask(t *thread, result value.Value, err error) {
 	case writing:
 		r.resolve(t, result, nil)
 	case result.Kind() != value.KindArray:
-		r.resolve(t, value.Value{}, named(readerFailed, "the reader must give an array, not this %s", result.Kind()))
+		r.resolve(t, value.Value{}, named(readerFailed, "the reader must give an array, not %s", result.Kind()))
 	default:
 		t.fork.read, t.fork.fresh = result, true
 		r.touch(t)
