@@ -18,6 +18,11 @@ func Let(pointer string, e expr.Expr, body func(bound expr.Expr) expr.Expr) expr
 	if isPlain(e) {
 		return body(e)
 	}
+	return bind(pointer, e, body)
+}
+
+// bind is like [Let], but always makes a variable.
+func bind(pointer string, e expr.Expr, body func(bound expr.Expr) expr.Expr) expr.Expr {
 	v := &expr.Var{Name: "data"}
 	return &expr.FLWOR{Info: expr.At(pointer), Let: []expr.Binding{{Var: v, Value: e}}, Return: body(ref(pointer, v))}
 }
@@ -36,7 +41,7 @@ func isPlain(e expr.Expr) bool {
 // each gives what body makes of each item of e, in which there may be several only if many.
 func each(pointer string, e expr.Expr, many bool, body func(item expr.Expr) expr.Expr) expr.Expr {
 	if !many {
-		return Let(pointer, e, body)
+		return bind(pointer, e, body)
 	}
 	v := &expr.Var{Name: "item"}
 	// The loop takes one array apart, and so must not meet those among the items.

@@ -148,6 +148,9 @@ func (p path) follow(base expr.Expr, many bool, s step) expr.Expr {
 	if !slices.Contains(selectors, nil) {
 		return extend(p.pointer, base, s.descendant, selectors...)
 	}
+	if s.definite() && !many {
+		return p.get(base, s.keys[0])
+	}
 	return p.within(base, many, s, func(item expr.Expr) expr.Expr {
 		parts := &expr.Seq{Info: expr.At(p.pointer)}
 		for _, key := range s.keys {
