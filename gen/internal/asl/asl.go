@@ -105,7 +105,7 @@ func (c *checker) validate(root doc.Node) {
 func (c *checker) lowerMachine(root doc.Node) {
 	fields := c.accepted(root)
 	c.jsonata = c.usesJSONata(fields)
-	c.machine.TimeoutSeconds = int64(number(fields.Member("TimeoutSeconds"), 0))
+	c.machine.TimeoutSeconds = int64(c.tableNumber(fields, model.NumberSetting{Field: "TimeoutSeconds"}, 0))
 	top := &scope{}
 	c.machine.Start = c.lowerScope(top, root)
 	c.checkVariables(top, map[string]doc.Node{})
@@ -115,6 +115,8 @@ func (c *checker) lowerMachine(root doc.Node) {
 			c.machine.Settings = append(c.machine.Settings, name)
 		}
 	}
+	slices.Sort(c.machine.Settings)
+	c.machine.Settings = slices.Compact(c.machine.Settings)
 }
 
 // query completes an expression that the run needs. It is nil for none.

@@ -14,8 +14,6 @@ import (
 )
 
 var (
-	placeholder = regexp.MustCompile(`\$\{[^{}]+\}`)
-
 	// dataFields hold the user's data, where no member is a field of the language.
 	dataFields = []string{
 		"Result", "Parameters", "ResultSelector", "ItemSelector", "BatchInput", "Credentials", "Assign",
@@ -79,9 +77,11 @@ func (c *checker) define(root doc.Node) doc.Node {
 	return root
 }
 
+func placeholderName(written string) string { return written[len("${") : len(written)-len("}")] }
+
 func (d definer) fillText(s string) string {
-	return placeholder.ReplaceAllStringFunc(s, func(written string) string {
-		name := written[len("${") : len(written)-len("}")]
+	return aslexpr.Placeholder.ReplaceAllStringFunc(s, func(written string) string {
+		name := placeholderName(written)
 		d.seen[name] = true
 		if definition, ok := d.Defines[name]; ok {
 			return definition
@@ -122,7 +122,7 @@ func (d definer) fillObject(n doc.Node, pointer string, among region) value.Valu
 		}
 		taken[name] = true
 		filled := d.fill(member, at.Pointer, among.inside(name))
-		if among == amongFields && placeholder.MatchString(text(member)) && scalarField.MatchString(name) {
+		if among == amongFields && aslexpr.Placeholder.MatchString(text(member)) && scalarField.MatchString(name) {
 			filled = asScalar(filled)
 		}
 		members.Set(name, filled)

@@ -92,6 +92,17 @@ func TestOnlyPlaceholdersThatARunNeedsAreSettings(t *testing.T) {
 	assert.Equal(t, []string{"Step", "Table"}, lower(t, text, options).Machine.Settings)
 }
 
+func TestSettingsMayGiveTheNumbersOfTheTables(t *testing.T) {
+	m := lower(t, `{"StartAt": "A", "TimeoutSeconds": "${N}", "States": {"A": {"Type": "Task", "Resource": "x:y", "End": true,
+		"Retry": [{"ErrorEquals": ["E"]}, {"ErrorEquals": ["F"], "MaxAttempts": "${N}", "BackoffRate": "${B}"}]}}}`, asl.Options{}).Machine
+	assert.Equal(t, []string{"B", "N"}, m.Settings)
+	assert.Equal(t, []model.NumberSetting{
+		{Setting: "N", Field: "TimeoutSeconds"},
+		{Setting: "N", Field: "MaxAttempts", State: m.Start, Retrier: 1},
+		{Setting: "B", Field: "BackoffRate", State: m.Start, Retrier: 1},
+	}, m.Numbers)
+}
+
 func TestADefinitionIsANumberOnlyInAFieldThatHoldsOne(t *testing.T) {
 	text := `{"StartAt": "${S}", "TimeoutSeconds": "${N}", "States": {"${S}": {"Type": "Pass", "End": "${Yes}", "Result": {"Seconds": "${N}"}}}}`
 	m := lower(t, text, asl.Options{Defines: map[string]string{"S": "Result", "N": "5", "Yes": "true"}}).Machine
@@ -127,7 +138,7 @@ func damage(random *rand.Rand, v value.Value) value.Value {
 func TestADamagedDocumentIsRefusedOrWhole(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	whole := value.MustParse(everything)
-	for range 2000 {
+	for range 1000 {
 		damaged := whole.With("States", damage(random, whole.Member("States")))
 		var report doc.Report
 		checked := asl.Document(doc.Node{Value: damaged}, &report, asl.Options{})

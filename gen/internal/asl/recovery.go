@@ -12,12 +12,15 @@ func (s *stateChecker) lowerRecovery() {
 	retriers := s.fields.Member("Retry").Items()
 	for i, retrier := range retriers {
 		fields := s.accepted(retrier)
+		field := func(name string, otherwise float64) float64 {
+			return s.tableNumber(fields, model.NumberSetting{Field: name, State: s.state, Retrier: i}, otherwise)
+		}
 		s.state.Retry = append(s.state.Retry, model.Retrier{
 			ErrorEquals:     s.errorNames(fields, "retrier", i == len(retriers)-1),
-			MaxAttempts:     int64(number(fields.Member("MaxAttempts"), 3)),
-			IntervalSeconds: number(fields.Member("IntervalSeconds"), 1),
-			BackoffRate:     number(fields.Member("BackoffRate"), 2),
-			MaxDelaySeconds: number(fields.Member("MaxDelaySeconds"), 0),
+			MaxAttempts:     int64(field("MaxAttempts", 3)),
+			IntervalSeconds: field("IntervalSeconds", 1),
+			BackoffRate:     field("BackoffRate", 2),
+			MaxDelaySeconds: field("MaxDelaySeconds", 0),
 			Jitter:          text(fields.Member("JitterStrategy")) == "FULL",
 		})
 	}

@@ -106,6 +106,7 @@ func (s *stateChecker) lowerTask() {
 	s.lowerArguments()
 	state.Callback = strings.HasSuffix(text(resource), ".waitForTaskToken") ||
 		strings.HasSuffix(text(resource), "}") && s.lower.HasPlaceholder(resource) && readsToken(state.Arguments)
+	state.EarlyCallback = (strings.HasSuffix(text(resource), ".sync") || strings.HasSuffix(text(resource), ".sync:2")) && readsToken(state.Arguments)
 	s.language.template(s.fields.Member("Credentials")) // checked, but no run needs them
 
 	state.TimeoutSeconds = s.field(s.fields, "TimeoutSeconds", numberField)

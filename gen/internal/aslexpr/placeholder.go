@@ -11,7 +11,8 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-var placeholder = regexp.MustCompile(`\$\{([^{}]+)\}`)
+// Placeholder matches a `${Name}`, and captures the name.
+var Placeholder = regexp.MustCompile(`\$\{([^{}]+)\}`)
 
 // HasPlaceholder reports whether the node is a string with a placeholder that is filled at run time.
 // It records neither a setting nor a fault.
@@ -21,7 +22,7 @@ func (l *Lowerer) HasPlaceholder(node doc.Node) bool {
 }
 
 func (l *Lowerer) hasPlaceholder(text string) bool {
-	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(text, -1), func(found []string) bool {
+	return slices.ContainsFunc(Placeholder.FindAllStringSubmatch(text, -1), func(found []string) bool {
 		return !slices.Contains(l.Literal, found[1])
 	})
 }

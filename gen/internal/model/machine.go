@@ -17,8 +17,17 @@ type Machine struct {
 	Start          *MachineState
 	States         []*MachineState // all, those of branches and processors too, in the document's order
 	TimeoutSeconds int64           // 0 for none
-	Settings       []string        // the placeholders that queries read, sorted
-	Source         string          // the document, after -define, as JSON with its members in order
+	Settings       []string        // the placeholders that the run reads, sorted
+	Numbers        []NumberSetting
+	Source         string // the document, after -define, as JSON with its members in order
+}
+
+// NumberSetting is a number that is no query, and that a setting gives: the machine's TimeoutSeconds,
+// or a field of a retrier.
+type NumberSetting struct {
+	Setting, Field string
+	State          *MachineState // nil for the machine
+	Retrier        int
 }
 
 // StateType is a state's Type.
@@ -60,6 +69,7 @@ type MachineState struct {
 
 	Task                             *Task
 	Callback                         bool // the task's outcome comes with its token
+	EarlyCallback                    bool // its token can give the outcome before the call does
 	TimeoutSeconds, HeartbeatSeconds *expr.Query
 
 	Retry []Retrier

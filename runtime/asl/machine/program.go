@@ -42,6 +42,10 @@ func (m *Machine) Bind(perform graph.Performer, nested graph.Nested) (stepper.Pr
 			return p, fmt.Errorf("workflow %q needs a value for the placeholder ${%s}", m.Name, name)
 		}
 	}
+	var err error
+	if p.Machine, err = m.withNumbers(); err != nil {
+		return p, err
+	}
 	return p, nested.Check(m.Tasks)
 }
 
@@ -90,12 +94,25 @@ func (p *program) Input(input value.Value) (value.Value, error) {
 }
 
 func (p *program) Start(runID string, input value.Value, now float64) (stepper.Run, error) {
+	var seed Seed
+	_, _ = rand.Read(seed[:]) // it never fails
+	return p.StartSeeded(runID, input, now, seed)
+}
+
+// Seed decides all of a run's random numbers, UUIDs and tokens.
+type Seed [16]byte
+
+// Seeded is the program of a [Machine]. It lets a test repeat a run exactly.
+type Seeded interface {
+	StartSeeded(runID string, input value.Value, now float64, seed Seed) (stepper.Run, error)
+}
+
+func (p *program) StartSeeded(runID string, input value.Value, now float64, seed Seed) (stepper.Run, error) {
 	if err := stepper.CheckTime(now, math.Inf(-1)); err != nil {
 		return nil, err
 	}
 	r := p.newRun(runID)
-	r.input, r.started, r.time = input, now, now
-	_, _ = rand.Read(r.seed[:]) // it never fails
+	r.input, r.started, r.time, r.seed = input, now, now, seed
 	r.enter(&r.top, p.Machine.Start, input)
 	return r, nil
 }

@@ -18,6 +18,7 @@ type Machine struct {
 	Tasks          []graph.Task
 	Document       graph.Text
 	Settings       map[string]string // see [Machine.With]
+	Numbers        []NumberSetting
 }
 
 // With returns the machine with its placeholders filled. Bind refuses one that is empty.
@@ -75,7 +76,8 @@ type State struct {
 	Error, Cause       Query
 
 	Task                             *graph.Task
-	Callback                         bool
+	Callback                         bool // the outcome comes with the task's token
+	EarlyCallback                    bool // it may, while the call is under way
 	TimeoutSeconds, HeartbeatSeconds Query
 
 	Retry []Retrier
@@ -84,6 +86,8 @@ type State struct {
 	Branches []int // the first state of each branch, or of the processor
 	Map      *MapSettings
 }
+
+func (s *State) hasToken() bool { return s.Callback || s.EarlyCallback }
 
 // Exit is a way out of a state.
 type Exit struct {

@@ -28,11 +28,26 @@ func (m *machineEmitter) table(name, id, source string) {
 	if len(m.tasks.list) > 0 {
 		table.set("Tasks", m.tasks.rows())
 	}
+	table.set("Numbers", list("NumberSetting", m.numberSettings()))
 	table.set("Document", jen.Id(source))
 
 	m.file.Add(indexes(1, m.index))
 	m.file.Add(gofile.Doc("%s is the control of %s.", name, m.file.Source)).
 		Var().Id(name).Op("=").Add(machineName("Machine"), gofile.Lines(table...)).Line()
+}
+
+func (m *machineEmitter) numberSettings() (rows []jen.Code) {
+	for _, number := range m.machine.Numbers {
+		var row fields
+		row.set("Setting", jen.Lit(number.Setting))
+		row.set("Field", jen.Lit(number.Field))
+		if number.State != nil {
+			row.set("State", m.at(number.State))
+			row.set("Retrier", jen.Lit(number.Retrier))
+		}
+		rows = append(rows, jen.Values(row...))
+	}
+	return rows
 }
 
 // literal returns the braces around the fields, which have a line each if there are more than fit one.
@@ -59,6 +74,7 @@ func (s stateEmitter) row() fields {
 		row.set("Task", s.tasks.ref(state.Task))
 	}
 	row.flag("Callback", state.Callback)
+	row.flag("EarlyCallback", state.EarlyCallback)
 	s.setQuery(&row, "Arguments", state.Arguments)
 	s.setQuery(&row, "Seconds", state.Seconds)
 	s.setQuery(&row, "Timestamp", state.Timestamp)
