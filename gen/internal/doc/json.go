@@ -9,6 +9,13 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
+func readLimitedJSON(text string) (*Source, []Fault) {
+	if offset, reason := pastLimit(text); reason != "" {
+		return unread(text, offset, codeLimit, reason)
+	}
+	return readJSON(text)
+}
+
 func readJSON(text string) (*Source, []Fault) {
 	root, err := value.Parse(text)
 	if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {

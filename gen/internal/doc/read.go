@@ -21,6 +21,7 @@ const (
 // The limits of a document.
 const (
 	maxSize     = 8 << 20 // bytes of text
+	maxYAMLSize = 2 << 20 // less, for the library holds its whole tree before values can be counted
 	maxValues   = 500_000 // values and members' names
 	maxDepth    = 2500    // objects and arrays inside one another
 	maxRepeated = 4 << 20 // what YAML aliases stand for, as value.Value.Size counts it
@@ -72,18 +73,14 @@ func Load(path string) ([]byte, error) {
 // Read reads a document: as YAML if its file's name says so, and otherwise as JSON.
 // A document that only repeats members has faults and a root all the same.
 func Read(name string, data []byte) (*Source, []Fault) {
-	if len(data) > maxSize {
-		return unread("", 0, codeLimit, fmt.Sprintf("the document is larger than %d MiB", maxSize>>20))
-	}
+	limit, read := maxSize, readLimitedJSON
 	if isYAML(name) {
-		return decode(data, readYAML)
+		limit, read = maxYAMLSize, readYAML
 	}
-	return decode(data, func(text string) (*Source, []Fault) {
-		if offset, reason := pastLimit(text); reason != "" {
-			return unread(text, offset, codeLimit, reason)
-		}
-		return readJSON(text)
-	})
+	if len(data) > limit {
+		return unread("", 0, codeLimit, fmt.Sprintf("the document is larger than %d MiB", limit>>20))
+	}
+	return decode(data, read)
 }
 
 // ReadData reads JSON that does not become Go, and so is not under a document's limits.

@@ -122,13 +122,13 @@ func TestLimits(t *testing.T) {
 	nested := func(depth int, inner string) string {
 		return strings.Repeat("[", depth) + inner + strings.Repeat("]", depth)
 	}
-	for _, name := range []string{"a.json", "a.yaml"} {
+	for name, mebibytes := range map[string]int{"a.json": 8, "a.yaml": 2} {
 		for _, c := range [][2]string{
 			{nested(maxDepth, "1"), `^$`},
 			{nested(maxDepth+1, ""), `^1:2501 JG0008 .*2500 levels deep$`},
 			{strings.Repeat("[", 100_000), `JG0008 .*2500 levels deep$`},
 			{"[" + strings.Repeat("1,", maxValues-1) + "1]", `^1:1000000 JG0008 .*more than 500000 values`},
-			{"1" + strings.Repeat(" ", maxSize), `^1:1 JG0008 .*larger than 8 MiB$`},
+			{"1" + strings.Repeat(" ", mebibytes<<20), fmt.Sprintf(`^1:1 JG0008 .*larger than %d MiB$`, mebibytes)},
 		} {
 			_, faults := Read(name, []byte(c[0]))
 			assert.Regexp(t, c[1], shown(faults), name)
