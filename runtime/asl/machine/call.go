@@ -32,11 +32,13 @@ func (r *run) callTask(ctx context.Context, t *thread, state *State) *failure {
 	}
 	call := r.ask(t, state.Task, arguments, "task")
 	call.Timeout = time.Duration(limit) * time.Second
-	if !state.Callback {
+	if !state.hasToken() {
 		call.Heartbeat = time.Duration(silence) * time.Second
 		return nil
 	}
-	call.With, call.Cancelable = value.String(r.tokenFor(t)), true
+	if call.Cancelable = true; state.Callback {
+		call.With = value.String(r.tokenFor(t))
+	}
 	if t.phase == working {
 		t.heartbeat = 1000 * silence
 	}
@@ -64,7 +66,7 @@ func (r *run) placeCalls() {
 			return
 		}
 		if t := request.thread; t.request == request {
-			if request.With.Exists() && t.phase == working {
+			if r.States[t.state].hasToken() && t.phase == working {
 				r.issueToken(t, request.Timeout)
 			}
 			r.lastCall++
@@ -91,7 +93,8 @@ func (r *run) Settle(call stepper.CallID, result value.Value, err error, took ti
 	t := request.thread
 	delete(r.requests, call)
 	t.request = nil
-	if err == nil && t.phase != handing {
+	dropped := r.States[t.state].Callback // the call only hands out the token
+	if err == nil && !dropped {
 		result, err = graph.Encoded(value.Storable(result))
 	}
 	if err == nil {
@@ -108,7 +111,7 @@ func (r *run) Settle(call stepper.CallID, result value.Value, err error, took ti
 		r.settleHostTask(t, result, err)
 	case err != nil:
 		r.resolve(t, value.Value{}, taskFailure(err))
-	case t.phase == handing:
+	case dropped:
 		t.phase = awaiting
 		r.touch(t)
 	default:

@@ -195,7 +195,7 @@ func (t *thread) fits(state *State) bool {
 	case t.phase == backingOff:
 		return hasTimer && len(state.Retry) > 0
 	}
-	return state.Callback && (t.phase == handing || t.phase == awaiting)
+	return t.phase == handing && state.hasToken() || t.phase == awaiting && state.Callback
 }
 
 func restoreFork(stored reader, threadCount int) *fork {

@@ -25,7 +25,7 @@ type run struct {
 	scope Scope
 
 	input         value.Value
-	seed          [16]byte
+	seed          Seed
 	started, time float64
 	visits        []int64 // by state, over all branches and iterations
 	lastThread    int64

@@ -148,7 +148,7 @@ func (s *Scope) ContextMember(name string) value.Value {
 		return stateShape.Of(value.String(state.Name), timestamp(t.entered), value.Int(t.attempt()))
 	case name == "State":
 		return stateShape.Of(value.String(state.Name), timestamp(t.entered), value.Value{})
-	case name == "Task" && state.Callback:
+	case name == "Task" && state.hasToken():
 		return taskShape.Of(value.String(r.tokenFor(t)))
 	case name == "Map" && s.item.Exists():
 		return mapShape.Of(itemShape.Of(value.Int(int64(s.index)), s.item))

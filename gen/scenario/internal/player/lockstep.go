@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/jarengen/jarengen/runtime/asl/machine"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -13,15 +14,16 @@ import (
 // maxSteps ends a run that the scripted replies keep in a loop.
 const maxSteps = 200_000
 
-// lockstep makes a scenario's outcome independent of Go's scheduler. The calls that a run starts
-// together are made one after another, in its order, and it then learns all their outcomes together.
+// lockstep makes a scenario's outcome independent of chance and of Go's scheduler. The calls that a run
+// starts together are made one after another, in its order, and it then learns all their outcomes together.
 type lockstep struct {
 	stepper.Program
+	seed  machine.Seed
 	steps int
 }
 
 func (p *lockstep) Start(runID string, input value.Value, now float64) (stepper.Run, error) {
-	return p.wrap(p.Program.Start(runID, input, now))
+	return p.wrap(p.Program.(machine.Seeded).StartSeeded(runID, input, now, p.seed))
 }
 
 func (p *lockstep) Resume(runID string, state value.Value) (stepper.Run, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/jarengen/jarengen/runtime/asl"
+	"github.com/jarengen/jarengen/runtime/asl/machine"
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -30,6 +31,7 @@ var NewExecution = func() Execution { return &virtualTime{} }
 // Machine plays a generated state machine. Each run is a new execution.
 func Machine(create func(Task) GeneratedWorkflow) Document {
 	return func(tasks *script) actions {
+		var seed machine.Seed
 		return actions{"run": func(argument value.Value) value.Value {
 			return tasks.record(func(ctx context.Context) (value.Value, error) {
 				execution := NewExecution()
@@ -38,7 +40,8 @@ func Machine(create func(Task) GeneratedWorkflow) Document {
 				if err != nil {
 					return value.Value{}, err
 				}
-				deployment.Program = &lockstep{Program: deployment.Program}
+				seed[0]++
+				deployment.Program = &lockstep{Program: deployment.Program, seed: seed}
 				return ending(execution.Play(ctx, flow, runID(argument), argument.Member("input")))
 			})
 		}}

@@ -1,0 +1,66 @@
+package scenario
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/jarengen/jarengen/runtime/value"
+)
+
+var machines = flag.String("machines", "../../testdata/scenarios/state-machines.jsonl", "the scenarios to play on the engine")
+
+// TestMachinesDoTheSameOnTheEngine plays one build through Run, and on the engine with SQLite and a fake clock.
+func TestMachinesDoTheSameOnTheEngine(t *testing.T) {
+	scenarios, err := Read(*machines)
+	require.NoError(t, err)
+	scenarios = slices.DeleteFunc(scenarios, func(s *Scenario) bool { return len(s.steps) == 0 })
+	require.NotEmpty(t, scenarios)
+	units, unitOf := generate(scenarios)
+	w := workspace(t.TempDir())
+	require.NoError(t, w.build(t.Context(), units))
+
+	throughRun, err := playOn(t.Context(), w.program(), scenarios, unitOf)
+	require.NoError(t, err)
+	onEngine, err := playOn(t.Context(), buildOnEngine(t, w), scenarios, unitOf)
+	require.NoError(t, err)
+
+	for i, s := range scenarios {
+		t.Run(s.Name, func(t *testing.T) {
+			require.NoError(t, throughRun[i].Err)
+			require.NoError(t, onEngine[i].Err)
+			require.Equal(t, len(s.steps), onEngine[i].outcomes.Len())
+			for step, want := range throughRun[i].outcomes.Items() {
+				got := onEngine[i].outcomes.Index(step)
+				assert.Empty(t, compareOutcome(want.With("elapsed", value.Value{}), got))
+				// Each of the engine's timers fires a millisecond after its deadline.
+				virtual, _ := want.Member("elapsed").Float()
+				clocked, _ := got.Member("elapsed").Float()
+				assert.InDelta(t, virtual, clocked, 100)
+			}
+		})
+	}
+}
+
+// buildOnEngine adds the whole runtime and its requirements to a built workspace, and returns the program.
+func buildOnEngine(t *testing.T, w workspace) string {
+	t.Helper()
+	require.NoError(t, w.unpack("runtime", os.DirFS("../../runtime")))
+	for _, file := range [][2]string{{"../../go.mod", "."}, {"../../go.sum", "."}, {"testdata/engine_test.go", programDir}} {
+		data, err := os.ReadFile(file[0])
+		require.NoError(t, err)
+		require.NoError(t, w.write(file[1]+"/"+filepath.Base(file[0]), data))
+	}
+	program := w.path("engine.exe")
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-gcflags=./"+programDir+"/...=-N -l", "-o", program, "./"+programDir)
+	cmd.Dir, cmd.Env = string(w), append(os.Environ(), "GOWORK=off")
+	output, err := cmd.CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	return program
+}
