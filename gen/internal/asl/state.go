@@ -104,9 +104,9 @@ func (s *stateChecker) lowerTask() {
 	s.checkResource(resource)
 	s.calls = append(s.calls, call{name: state.Name, pointer: state.Pointer, task: &state.Task})
 	s.lowerArguments()
-	state.Callback = strings.HasSuffix(text(resource), ".waitForTaskToken") ||
-		strings.HasSuffix(text(resource), "}") && s.lower.HasPlaceholder(resource) && readsToken(state.Arguments)
-	state.EarlyCallback = (strings.HasSuffix(text(resource), ".sync") || strings.HasSuffix(text(resource), ".sync:2")) && readsToken(state.Arguments)
+	endsIn := func(suffix string) bool { return strings.HasSuffix(text(resource), suffix) }
+	state.Callback = endsIn(".waitForTaskToken") || endsIn("}") && s.lower.HasPlaceholder(resource) && readsToken(state.Arguments)
+	state.EarlyCallback = (endsIn(".sync") || endsIn(".sync:2")) && readsToken(state.Arguments)
 	s.language.template(s.fields.Member("Credentials")) // checked, but no run needs them
 
 	state.TimeoutSeconds = s.field(s.fields, "TimeoutSeconds", numberField)
