@@ -1,6 +1,7 @@
 package aslexpr
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -170,7 +171,11 @@ func (l *Lowerer) operand(name, family string, node doc.Node) expr.Expr {
 			return l.Data(node)
 		}
 	}
-	return l.refuse(BadOperand, node, "%s takes %s, not %s", name, want, describe(node))
+	l.Report.Add(doc.Diagnostic{
+		Code: BadOperand, Pointer: node.Pointer, WantsText: family == "String",
+		Message: fmt.Sprintf("%s takes %s, not %s", name, want, describe(node)),
+	})
+	return standIn(node)
 }
 
 // with compares left to a value that is known to be of the family.

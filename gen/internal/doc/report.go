@@ -12,7 +12,7 @@ type Diagnostic struct {
 	AtName  bool   // the position shown is that of the member's name, not of its value
 	OfFlag  bool   // the fault is not in the text, and has no position
 
-	WantsText bool // the value At is of the wrong type, and a string would be of the right one
+	WantsText bool // the value shown is of the wrong type, and a string would be of the right one
 }
 
 // Report collects the faults of one document.

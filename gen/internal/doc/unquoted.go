@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ func (s *Source) TakeAsText(diagnostics []Diagnostic) bool {
 	wanted := steps{}
 	for _, d := range diagnostics {
 		if d.WantsText {
-			wanted.add(d.At)
+			wanted.add(cmp.Or(d.At, d.Pointer))
 		}
 	}
 	if len(wanted) == 0 {
