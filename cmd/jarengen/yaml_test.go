@@ -55,6 +55,39 @@ edges:
   - {from: in, to: y, port: 0}
   - {from: y, to: out}
 `},
+	"asl": {
+		`{"Comment":"2024","Version":"1.0","StartAt":"Pick","States":{
+		"Pick":{"Type":"Choice","Choices":[{"Variable":"$.v","StringEquals":"1.10","Next":"Pay"},
+		{"Variable":"$.at","TimestampEquals":"2016-03-14T01:59:00Z","Next":"Pay"}],"Default":"No"},
+		"Pay":{"Type":"Task","Resource":"arn:aws:lambda:us-east-1:012345678901:function:pay","Parameters":{"Account":"012345678901"},"TimeoutSeconds":30,
+		"Retry":[{"ErrorEquals":["404"]}],"End":true},"No":{"Type":"Fail","Error":"500"}}}`,
+		`Comment: 2024
+Version: 1.0
+StartAt: Pick
+States:
+  Pick:
+    Type: Choice
+    Choices:
+      - Variable: $.v
+        StringEquals: 1.10
+        Next: Pay
+      - Variable: $.at
+        TimestampEquals: 2016-03-14T01:59:00Z
+        Next: Pay
+    Default: No
+  Pay:
+    Type: Task
+    Resource: arn:aws:lambda:us-east-1:012345678901:function:pay
+    Parameters:
+      Account: 012345678901
+    TimeoutSeconds: 30
+    Retry:
+      - ErrorEquals: [404]
+    End: true
+  No:
+    Type: Fail
+    Error: 500
+`},
 	"workflow": {
 		`{"$workflow": "0.2", "revision": "1.10", "initial": "wait", "states": {
 		"wait": {"on": [{"event": "yes", "to": "pay"}]}, "pay": {"work": {"task": "pay", "version": "3"}, "then": "again", "limit": 3},
@@ -112,7 +145,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"Markdown fence":    {around("```\n", "\n```\n"), "Markdown fence", "Markdown fence"},
 		"merge conflict":    {around("<<<<<<< HEAD\n", "\n=======\n>>>>>>> main\n"), "merge conflict", "merge conflict"},
 		"UTF-16":            {around("\xff\xfe", ""), "UTF-16", "UTF-16"},
-		"Windows code page": {replace("to", "t\xf6"), "not UTF-8", "not UTF-8"},
+		"Windows code page": {replace("o", "\xf6"), "not UTF-8", "not UTF-8"},
 		"empty":             {func(string) string { return "\n" }, "is empty", "is empty"},
 	}
 	for format, twin := range twins {
