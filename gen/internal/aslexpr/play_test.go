@@ -1,20 +1,23 @@
 package aslexpr_test
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/jarengen/jarengen/gen/scenario"
+	"github.com/jarengen/jarengen/gen"
+	"github.com/jarengen/jarengen/gen/internal/testmodule"
 	"github.com/jarengen/jarengen/runtime/value"
 )
+
+//go:embed testdata/player.go
+var player string
 
 // example is an expression, a rule or a state's fields, with its JSON or the name of its error.
 type example struct{ source, input, want string }
@@ -39,7 +42,7 @@ func readExamples(t *testing.T, page string) (examples []example) {
 	return examples
 }
 
-// state reads the member data of the machine's input, and ends with the example's result.
+// state leads to the end of the run, with the example's result.
 func (e example) state() string {
 	switch {
 	case strings.HasPrefix(e.source, `"`):
@@ -66,24 +69,24 @@ func machine(examples []example) string {
 
 func TestExamples(t *testing.T) {
 	examples := append(readExamples(t, "../../../docs/states-expressions.md"), readExamples(t, "testdata/examples.md")...)
-	steps := make([]string, len(examples))
+	inputs := make([]string, len(examples))
 	for i, e := range examples {
-		steps[i] = fmt.Sprintf(`{"run": {"input": {"example": %d, "data": %s}}}`, i, e.input)
+		inputs[i] = fmt.Sprintf(`{"example": %d, "data": %s}`, i, e.input)
 	}
-	file := filepath.Join(t.TempDir(), "examples.json")
-	text := `{"name": "examples", "document": ` + machine(examples) + `, "steps": [` + strings.Join(steps, ",") + "]}"
-	require.NoError(t, os.WriteFile(file, []byte(text), 0o644))
-	scenarios, err := scenario.Read(file)
+	module := testmodule.New(t, map[string]string{"main.go": player, "inputs.json": "[" + strings.Join(inputs, ",") + "]"})
+	result, err := gen.Generate(t.Context(), gen.Document{
+		Path: module.File("examples.json"), Text: []byte(machine(examples)), Literals: []string{"Kept"},
+	})
 	require.NoError(t, err)
-	results, err := scenario.Play(t.Context(), scenarios)
-	require.NoError(t, err)
-	require.Empty(t, results[0].Differences())
+	require.Empty(t, result.Diagnostics)
+	module.Write(t, "examples.gen.go", string(result.Files[0].Content))
+	module.MustGo(t, "vet", ".")
+	outcomes := strings.Split(module.MustGo(t, "run", "."), "\n")
+	require.Len(t, outcomes, len(examples)+1)
 	for i, e := range examples {
-		outcome := results[0].JSON().Member("outcomes").Index(i)
-		if strings.HasPrefix(e.want, "States.") {
-			assert.Equal(t, strconv.Quote(e.want), outcome.Member("failure").Member("error").String(), "%s gives %s", e.source, outcome)
-		} else {
-			assert.True(t, value.Equal(value.MustParse(e.want), outcome.Member("result")), "%s gives %s, not %s", e.source, outcome, e.want)
+		if want, err := value.Parse(e.want); err == nil {
+			e.want = want.String()
 		}
+		assert.Equal(t, e.want, outcomes[i], e.source)
 	}
 }
