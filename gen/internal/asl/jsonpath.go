@@ -115,6 +115,14 @@ func (p *jsonPath) template(n doc.Node) expr.Expr {
 }
 
 func (p *jsonPath) given(n doc.Node, kind fieldKind) expr.Expr {
+	if p.s.state.Type != model.WaitState {
+		return p.spelt(n, kind)
+	}
+	// An InputPath that finds nothing fails the state before it waits.
+	return aslexpr.Let(n.Pointer, p.selected, func(expr.Expr) expr.Expr { return p.spelt(n, kind) })
+}
+
+func (p *jsonPath) spelt(n doc.Node, kind fieldKind) expr.Expr {
 	if kind == numberField {
 		return p.lower.Number(n)
 	}

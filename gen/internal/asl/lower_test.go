@@ -62,7 +62,9 @@ func TestStatesAreLinkedInTheDocumentsOrder(t *testing.T) {
 
 func TestDefaultsNeedNoQueries(t *testing.T) {
 	task := lower(t, everything, asl.Options{}).Machine.Start
-	assert.Equal(t, make([]*expr.Query, 4), []*expr.Query{task.Arguments, task.Exit.Output, task.Exit.Assign, task.Catch[0].Output})
+	for _, query := range []*expr.Query{task.Arguments, task.Exit.Output, task.Exit.Assign, task.Catch[0].Output} {
+		assert.Nil(t, query)
+	}
 	assert.Equal(t, []model.Retrier{
 		{ErrorEquals: []string{"E"}, MaxAttempts: 3, IntervalSeconds: 1, BackoffRate: 2},
 		{ErrorEquals: []string{"States.ALL"}, IntervalSeconds: 4, BackoffRate: 1.5, MaxDelaySeconds: 6, Jitter: true},
