@@ -69,7 +69,10 @@ func (s *scanner) path(stops string) path {
 }
 
 func (s *scanner) step(stops string) (read step) {
-	descendant := s.take(".") && s.take(".")
+	descendant := s.take("..")
+	if !descendant {
+		s.take(".")
+	}
 	switch {
 	case s.take("["):
 		read = s.bracketed()

@@ -11,7 +11,7 @@ import (
 // ArrayPartition cuts an array into chunks.
 func ArrayPartition(array, size value.Value) (value.Value, error) {
 	args := Arguments{Of: "ArrayPartition"}
-	args.array(1, array)
+	args.array(array)
 	n := args.integer(2, size)
 	if args.Want(n > 0, 2, "positive", size); args.Err != nil {
 		return value.Value{}, args.Err
@@ -26,7 +26,7 @@ func ArrayPartition(array, size value.Value) (value.Value, error) {
 // ArrayContains reports whether an item equals sought.
 func ArrayContains(array, sought value.Value) (bool, error) {
 	args := Arguments{Of: "ArrayContains"}
-	if args.array(1, array); args.Err != nil {
+	if args.array(array); args.Err != nil {
 		return false, args.Err
 	}
 	if err := query.Check(array); err != nil {
@@ -67,7 +67,7 @@ func distance(a, b int64) uint64 { return uint64(max(a, b)) - uint64(min(a, b)) 
 // ArrayGetItem returns an item, or null beyond the end.
 func ArrayGetItem(array, index value.Value) (value.Value, error) {
 	args := Arguments{Of: "ArrayGetItem"}
-	args.array(1, array)
+	args.array(array)
 	i := args.integer(2, index)
 	if args.Want(i >= 0, 2, "an index from 0", index); args.Err != nil {
 		return value.Value{}, args.Err
@@ -78,14 +78,14 @@ func ArrayGetItem(array, index value.Value) (value.Value, error) {
 // ArrayLength counts an array's items.
 func ArrayLength(array value.Value) (float64, error) {
 	args := Arguments{Of: "ArrayLength"}
-	args.array(1, array)
+	args.array(array)
 	return float64(array.Len()), args.Err
 }
 
 // ArrayUnique keeps the first of equal items.
 func ArrayUnique(array value.Value) (value.Value, error) {
 	args := Arguments{Of: "ArrayUnique"}
-	if args.array(1, array); args.Err != nil {
+	if args.array(array); args.Err != nil {
 		return value.Value{}, args.Err
 	}
 	if err := query.Check(array); err != nil {

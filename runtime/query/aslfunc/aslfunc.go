@@ -53,9 +53,8 @@ func (a *Arguments) text(position int, v value.Value) string {
 	return text
 }
 
-func (a *Arguments) array(position int, v value.Value) {
-	a.Want(v.Kind() == value.KindArray, position, "an array", v)
-}
+// array checks the first argument.
+func (a *Arguments) array(v value.Value) { a.Want(v.Kind() == value.KindArray, 1, "an array", v) }
 
 // integer rounds half up.
 func (a *Arguments) integer(position int, v value.Value) int64 {
