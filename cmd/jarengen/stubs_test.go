@@ -98,3 +98,18 @@ func TestStubsNeedAType(t *testing.T) {
 	assert.Contains(t, expectExit(t, 1, "stubs", "-effects=Maler", "cart.json"), `did you mean "Mailer"?`)
 	assert.Contains(t, expectExit(t, 1, "stubs", "-effects=[]int", "cart.json"), "is not a declared type")
 }
+
+func TestStubsOfAStateMachine(t *testing.T) {
+	inStubsProject(t)
+	putFile(t, "refund.json", `{"StartAt": "Ask", "States": {
+	  "Ask": {"Type": "Task", "Resource": "urn:ask.waitForTaskToken", "ResultPath": null, "Next": "Pay back",
+	    "Parameters": {"sum.$": "$.total", "token.$": "$$.Task.Token"}},
+	  "Pay back": {"Type": "Task", "Resource": "urn:pay", "End": true}}}`)
+	output := expectExit(t, 0, "stubs", "-input=Order", "-tasks=Services", "refund.json")
+	assert.Contains(t, output, "type AskInput struct {\n\tSum   int64  `json:\"sum\"`\n\tToken string `json:\"token\"`\n}")
+	assert.Contains(t, output, "func (svc Services) Ask(ctx context.Context, input AskInput) error {")
+	assert.Contains(t, output, "func (svc Services) PayBack(ctx context.Context, input Order) (value.Value, error) {")
+
+	putFile(t, "ask.go", "package shop\n\nimport \"context\"\n\nfunc (Services) Ask(_ context.Context, _, _ Order) error { return nil }\n")
+	assert.Contains(t, expectExit(t, 1, "stubs", "-tasks=Services", "refund.json"), "JG1008")
+}

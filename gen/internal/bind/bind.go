@@ -84,7 +84,7 @@ func (p *Package) BindExisting(d *model.Document, flags Flags, r *doc.Report) (s
 func (b *binder) bind() shape.Bindings {
 	bindings := shape.Bindings{}
 	isChart := b.document.Chart != nil
-	if b.applies("-context", b.flags.Context, isChart, "a state machine; use -input") {
+	if b.applies("-context", b.flags.Context, isChart, "a chart; use -input") {
 		bindings.Context = b.flag("-context", b.flags.Context)
 	}
 	if b.applies("-input", b.flags.Input, !isChart, "a workflow or a DAG; use -context") {
@@ -119,7 +119,7 @@ func (b *binder) events() map[string]*shape.Go {
 	events := map[string]*shape.Go{}
 	for _, name := range slices.Sorted(maps.Keys(b.flags.Events)) {
 		flag, expression := "-event="+name, b.flags.Events[name]
-		if !b.applies(flag, expression, b.document.DAG == nil, "a state machine or a workflow") {
+		if !b.applies(flag, expression, b.document.Chart != nil || b.document.Workflow != nil, "a chart or a Jaren workflow") {
 			continue
 		}
 		if !slices.Contains(declared, name) {

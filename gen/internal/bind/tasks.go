@@ -62,6 +62,9 @@ func (b *binder) signature(task *model.Task, method *types.Func) (*shape.Signatu
 		!types.Identical(results[len(results)-1].Type(), errorType):
 		return nil, refuse(codeBadSignature, "the method is %s, but a task is func(context.Context[, input[, with]]) ([result, ]error)",
 			b.spell(method.Signature()))
+	case b.document.Machine != nil && len(params) > 2:
+		return nil, refuse(codeBadSignature, "the method is %s, but a task of the States Language is func(context.Context[, input]) ([result, ]error)",
+			b.spell(method.Signature()))
 	case task.HasWith && len(params) < 3:
 		return nil, refuse(codeUnusedWith, `task %q is given a "with", but the method has no third parameter to take it`, task.Name)
 	}
@@ -93,8 +96,12 @@ func (b *binder) reportMissing(task *model.Task) {
 	if versions != nil {
 		hint = "; it has " + strings.Join(versions, ", ")
 	}
-	b.report.Errorf(codeNoMethod, task.Pointer, "%s has no method %s for task %q, %s (`jarengen stubs` prints it)%s",
-		b.receiver(), task.Method, task.Name, describeVersion(task.Version), hint)
+	version := ", " + describeVersion(task.Version)
+	if b.document.Machine != nil { // the language has no versions
+		version, hint = "", doc.Suggest(task.Method, all)
+	}
+	b.report.Errorf(codeNoMethod, task.Pointer, "%s has no method %s for task %q%s (`jarengen stubs` prints it)%s",
+		b.receiver(), task.Method, task.Name, version, hint)
 }
 
 // versionOf returns the version under which task would have a method of this name.

@@ -30,6 +30,22 @@ type NumberSetting struct {
 	Retrier        int
 }
 
+// CallbackTasks returns the tasks whose result no state uses, since each waits for a token instead.
+func (m *Machine) CallbackTasks() map[*Task]bool {
+	tasks := map[*Task]bool{}
+	for _, state := range m.States {
+		if state.Callback {
+			tasks[state.Task] = true
+		}
+	}
+	for _, state := range m.States {
+		if !state.Callback {
+			delete(tasks, state.Task)
+		}
+	}
+	return tasks
+}
+
 // StateType is a state's Type.
 type StateType string
 

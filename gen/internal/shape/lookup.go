@@ -9,6 +9,9 @@ import (
 // ArrayOf returns the type of arrays with the given items.
 func ArrayOf(item *Type) *Type { return &Type{Form: Array, Elem: item} }
 
+// TupleOf returns the type of arrays that have exactly these items.
+func TupleOf(items ...*Type) *Type { return &Type{Form: Array, Elem: Join(items...), Items: items} }
+
 // ObjectOf returns the type of objects with the given members and no others.
 func ObjectOf(members ...Member) *Type { return &Type{Form: Object, Members: members} }
 
@@ -82,6 +85,19 @@ func (t *Type) MemberNames() []string {
 // Item returns the type of the items of t's arrays.
 func (t *Type) Item() *Type {
 	return t.Filter(func(option *Type) bool { return option.Form != Object }).Child()
+}
+
+// ItemAt is like [Type.Item] for one index. A negative one counts from the end.
+func (t *Type) ItemAt(index int64) *Type {
+	item := NeverType
+	for _, option := range t.Alternatives() {
+		if n := int64(len(option.Items)); index >= -n && index < n {
+			item = join(item, option.Items[(index+n)%n])
+		} else {
+			item = join(item, option.Item())
+		}
+	}
+	return item
 }
 
 // Child returns the type of any item or member of t.

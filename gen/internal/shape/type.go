@@ -22,6 +22,7 @@ const (
 type Type struct {
 	Form    Form
 	Elem    *Type    // an array's items; an object's unlisted members, nil when it has none
+	Items   []*Type  // of an array whose length is known; Elem covers them all
 	Members []Member // of an object
 	Options []*Type  // of a union; none is itself a union
 	Go      *Go      // the bound Go type whose JSON this is; nil for what a query built

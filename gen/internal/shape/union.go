@@ -92,6 +92,7 @@ func (t *Type) within(budget *int) bool {
 		return false
 	}
 	return t.Elem.within(budget) &&
+		!slices.ContainsFunc(t.Items, func(item *Type) bool { return !item.within(budget) }) &&
 		!slices.ContainsFunc(t.Members, func(m Member) bool { return !m.Type.within(budget) }) &&
 		!slices.ContainsFunc(t.Options, func(option *Type) bool { return !option.within(budget) })
 }
@@ -117,6 +118,7 @@ func (t *Type) equal(other *Type, budget *int) bool {
 		return false
 	}
 	return t.Elem.equal(other.Elem, budget) &&
+		slices.EqualFunc(t.Items, other.Items, func(a, b *Type) bool { return a.equal(b, budget) }) &&
 		slices.EqualFunc(t.Options, other.Options, func(a, b *Type) bool { return a.equal(b, budget) }) &&
 		slices.EqualFunc(t.Members, other.Members, func(a, b Member) bool {
 			return a.Name == b.Name && a.Optional == b.Optional && a.Type.equal(b.Type, budget)

@@ -17,6 +17,10 @@ import (
 // Tasks adds the methods that owner lacks for a document's tasks.
 func (s *Sheet) Tasks(owner *types.Named, d *model.Document, bindings shape.Bindings) {
 	arguments := typecheck.Infer(d, bindings).Arguments
+	var callbacks map[*model.Task]bool
+	if d.Machine != nil {
+		callbacks = d.Machine.CallbackTasks()
+	}
 	for _, task := range d.Tasks {
 		if !s.claim(owner, task.Method) {
 			continue
@@ -29,7 +33,11 @@ func (s *Sheet) Tasks(owner *types.Named, d *model.Document, bindings shape.Bind
 		if task.Version != "" {
 			comment += fmt.Sprintf(", version %q", task.Version)
 		}
-		s.method(owner, task.Method, fmt.Sprintf("(%s) (%s, error)", params, s.dynamic()), comment+".")
+		if callbacks[task] {
+			s.method(owner, task.Method, fmt.Sprintf("(%s) error", params), comment+". Its outcome comes with asl.TokenOf(ctx).")
+		} else {
+			s.method(owner, task.Method, fmt.Sprintf("(%s) (%s, error)", params, s.dynamic()), comment+".")
+		}
 	}
 }
 

@@ -25,19 +25,15 @@ type misfit struct {
 func (c *checker) misfits(calls []call) []misfit {
 	var found []misfit
 	check := func(p parameter, source *expr.Query, got *shape.Type, want *shape.Go) {
-		if want == nil {
-			return
-		}
-		fit, why := got.Fit(want)
-		if fit != shape.CannotFit {
+		message := whyMisfit(p.node.Task, p.name, got, want)
+		if message == "" {
 			return
 		}
 		pointer := p.node.Pointer
 		if source != nil {
 			pointer = source.Source.Pointer
 		}
-		found = append(found, misfit{p, pointer, fmt.Sprintf("%s takes %s as its %s but is given %s%s",
-			p.node.Task.Method, want.String(), p.name, got.Describe(), explain(why))})
+		found = append(found, misfit{p, pointer, message})
 	}
 	for _, use := range calls {
 		node := use.node
@@ -53,6 +49,18 @@ func (c *checker) misfits(calls []call) []misfit {
 		check(parameter{node, withParameter}, node.Query, use.With, signature.With)
 	}
 	return found
+}
+
+// whyMisfit returns "" if the parameter, which may be missing, can hold some value of got.
+func whyMisfit(task *model.Task, parameter string, got *shape.Type, want *shape.Go) string {
+	if want == nil {
+		return ""
+	}
+	fit, why := got.Fit(want)
+	if fit != shape.CannotFit {
+		return ""
+	}
+	return fmt.Sprintf("%s takes %s as its %s but is given %s%s", task.Method, want.String(), parameter, got.Describe(), explain(why))
 }
 
 const (

@@ -34,6 +34,10 @@ func (in *inference) node(e expr.Expr) sequence {
 		if s, ok := in.vars[e.Var]; ok {
 			return s
 		}
+	case *expr.Raise:
+		if in.definite {
+			return failing
+		}
 	case *expr.Seq:
 		return in.concatenation(e.Parts)
 	case *expr.Array:
@@ -106,10 +110,15 @@ func (in *inference) coalesce(e *expr.Coalesce) sequence {
 
 func (in *inference) object(e *expr.Object) sequence {
 	var members []shape.Member
+	fails := false
 	for _, member := range e.Members {
-		if s := in.expr(member.Value); !s.none() {
+		s := in.expr(member.Value)
+		if fails = fails || in.fails(s); !s.none() {
 			members = append(members, shape.Member{Name: member.Name, Type: s.item, Optional: s.empty})
 		}
+	}
+	if fails {
+		return failing
 	}
 	return one(shape.ObjectOf(members...))
 }

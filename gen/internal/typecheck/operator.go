@@ -26,6 +26,9 @@ func (in *inference) call(e *expr.Call) sequence {
 	if slices.Contains([]string{"$min", "$max", "$sort"}, e.Op.Name) {
 		in.refuseTimeAsText(e.Pointer, e.Op.Name, args[0])
 	}
+	if slices.ContainsFunc(args, in.fails) {
+		return failing
+	}
 	return sequence{item: resultOfCall(e, args), empty: empty}
 }
 
@@ -111,7 +114,10 @@ func (in *inference) compare(e *expr.Compare, relation expr.Relation) {
 		message = fmt.Sprintf("this comparison can never hold: it orders %s and %s, but only two numbers or two strings have an order",
 			left.item.Describe(), right.item.Describe())
 	}
-	in.refuse(codeNeverHolds, e.Pointer, message+compareAdvice(left, right))
+	if !in.definite { // the advice is in Jaren's words
+		message += compareAdvice(left, right)
+	}
+	in.refuse(codeNeverHolds, e.Pointer, message)
 }
 
 func compareAdvice(left, right sequence) string {
@@ -132,7 +138,8 @@ func compareAdvice(left, right sequence) string {
 const epochAdvice = "; $epoch gives a time's instant in milliseconds"
 
 func (in *inference) refuseTimeAsText(pointer, what string, operands ...sequence) {
-	if slices.ContainsFunc(operands, holdsTime) {
+	// A filter of the States Language has no other way to order times.
+	if !in.definite && slices.ContainsFunc(operands, holdsTime) {
 		in.refuse(codeTimeAsText, pointer,
 			what+" orders time.Time values as text, which goes wrong across offsets and fractions of a second; order their $epoch instead")
 	}

@@ -49,7 +49,9 @@ func (in *inference) selection(t *shape.Type, selector expr.Selector) sequence {
 	switch selector := selector.(type) {
 	case expr.Name:
 		return in.member(t, string(selector))
-	case expr.Index, expr.Slice:
+	case expr.Index:
+		return optional(t.ItemAt(int64(selector)))
+	case expr.Slice:
 		return optional(t.Item())
 	default:
 		return optional(t.Child())
@@ -91,6 +93,8 @@ func (in *inference) whyNothing(t *shape.Type, segment expr.Segment) string {
 			return fmt.Sprintf("nothing in %s has a JSON member %q%s", t.Describe(), name, hint(name, t.Containers()))
 		case in.history.owns(t):
 			return in.history.explain(t, name)
+		case t == in.variablesInScope:
+			return fmt.Sprintf("the variable $%s is never set before this state%s", name, doc.Suggest(name, t.MemberNames()))
 		}
 		message := fmt.Sprintf("%s has no JSON member %q", t.Describe(), name)
 		if member, _ := t.Item().Member(name); member.Form != shape.Never && member.Form != shape.Any {

@@ -9,7 +9,13 @@ type sequence struct {
 	many  bool // it may give several
 }
 
-var nothing = optional(shape.NeverType)
+var (
+	nothing = optional(shape.NeverType)
+	failing = one(shape.NeverType)
+)
+
+// fails reports whether an expression is known never to return.
+func (c *checker) fails(s sequence) bool { return c.definite && s.none() && !s.empty }
 
 func one(item *shape.Type) sequence      { return sequence{item: item} }
 func optional(item *shape.Type) sequence { return sequence{item: item, empty: true} }

@@ -16,7 +16,7 @@ type Types struct {
 	Inputs    map[*model.Step]*shape.Type // what a work step's DAG is given
 	Results   map[*model.Step]*shape.Type // a work step's entry in `results`, a caught error included
 	Arguments map[*model.Task]Arguments
-	Result    *shape.Type // of the DAG or workflow
+	Result    *shape.Type // of the DAG, workflow or machine
 }
 
 // Arguments is what a task is given, over all its uses.
@@ -44,6 +44,8 @@ func check(d *model.Document, b shape.Bindings, r *doc.Report) *Types {
 		c.checkDAG(d.DAG, types)
 	case d.Workflow != nil:
 		c.checkWorkflow(d.Workflow, types)
+	case d.Machine != nil:
+		c.checkMachine(d.Machine, types)
 	}
 	// No run ever ends, or the generated API could not spell the result's type.
 	if result := types.Result; result.Form == shape.Never || result.Go != nil && !shape.CanSpell(result.Go.Type, result.Go.Home) {
@@ -65,6 +67,9 @@ type checker struct {
 	bindings shape.Bindings
 	report   *doc.Report // nil while types are not final, or are those of only one way to a query
 	faults   int
+
+	definite         bool        // a query gives exactly one item or fails, as in the States Language
+	variablesInScope *shape.Type // a machine's, in the query at hand
 }
 
 func (c *checker) refuse(code, pointer, message string) {

@@ -60,24 +60,16 @@ func (w *workflow) start() facts { return facts{jsonOf(w.bindings.Input), shape.
 // settle finds each step's facts. They only grow, and a union is bounded,
 // so a step is visited a bounded number of times.
 func (w *workflow) settle() {
-	var queue []*model.Step
-	queued := map[*model.Step]bool{}
-	enqueue := func(step *model.Step) {
-		if !queued[step] {
-			queued[step] = true
-			queue = append(queue, step)
-		}
-	}
+	var queue worklist[*model.Step]
 	w.facts[w.Initial] = w.start()
-	for enqueue(w.Initial); len(queue) > 0; queue = queue[1:] {
-		step := queue[0]
-		queued[step] = false
+	queue.add(w.Initial)
+	for step := range queue.all {
 		var output *shape.Type
 		if step.Kind == model.WorkStep {
 			_, run := w.runWork(step, w.facts[step])
 			output = run.output
 			for _, reader := range w.history.addResult(step, storedResult(step, output)) {
-				enqueue(reader)
+				queue.add(reader)
 			}
 		}
 		for _, way := range w.graph.ways[step.Index] {
@@ -88,7 +80,7 @@ func (w *workflow) settle() {
 			}
 			if next != old {
 				w.facts[way.to] = next
-				enqueue(way.to)
+				queue.add(way.to)
 			}
 		}
 	}

@@ -128,14 +128,17 @@ func (r *run) Fire() error {
 	if r.time = max(r.time, position.Deadline); r.timedOut() {
 		return nil
 	}
-	t := heap.Pop(&r.timers).(*thread) //nolint:errcheck,forcetypeassert // it holds nothing else
-	switch t.phase {
-	case sleeping:
-		r.resolve(t, t.input, nil)
-	case backingOff:
-		r.begin(t)
-	default:
-		r.resolve(t, value.Value{}, timeout(t.wake != t.expiry))
+	// Timers of one instant fire together, or else Run would call their tasks one at a time.
+	for len(r.timers) > 0 && r.timers[0].wake == position.Deadline {
+		t := r.timers[0]
+		switch r.clearTimer(t); t.phase {
+		case sleeping:
+			r.resolve(t, t.input, nil)
+		case backingOff:
+			r.begin(t)
+		default:
+			r.resolve(t, value.Value{}, timeout(t.wake != t.expiry))
+		}
 	}
 	return nil
 }

@@ -41,6 +41,10 @@ func (m *machineEmitter) name() {
 	for i, state := range m.machine.States {
 		texts[i] = state.Name
 	}
+	m.tasks.notes = map[*model.Task]string{}
+	for task := range m.machine.CallbackTasks() {
+		m.tasks.notes[task] = "It only hands out asl.TokenOf(ctx). The state's result comes with that token."
+	}
 	m.parts = names.Distinct(texts, names.Part)
 	for _, name := range texts {
 		m.index = append(m.index, m.file.Private("At"+m.parts[name]))

@@ -15,6 +15,7 @@ type taskNames struct {
 	list                        []*model.Task
 	registry, table, dispatcher string
 	index                       map[*model.Task]string
+	notes                       map[*model.Task]string // a further sentence for a method's comment
 }
 
 func nameTasks(file *gofile.File, tasks []*model.Task) taskNames {
@@ -73,6 +74,9 @@ func (e *emitter) registry() {
 		Type().Id(e.tasks.registry).InterfaceFunc(func(g *jen.Group) {
 		for _, task := range e.tasks.list {
 			g.Add(gofile.Comment("%s is %s.", task.Method, describe(task)))
+			if note := e.tasks.notes[task]; note != "" {
+				g.Add(gofile.Comment("%s", note))
+			}
 			g.Id(task.Method).Add(e.signature(task))
 		}
 	}).Line()
