@@ -39,6 +39,7 @@ type run struct {
 	unplaced queue[*request]
 	requests map[stepper.CallID]*request // the calls that are under way
 	lastCall stepper.CallID
+	spare    *request // one that has settled, to be used again
 	timers   timers
 	tokens   map[string]*thread
 	dormant  int   // how many of ready only have to plan their fork again, in a run that waits
@@ -204,7 +205,7 @@ func (h timers) Swap(i, j int) {
 }
 
 func (h *timers) Push(x any) {
-	t := x.(*thread) //nolint:errcheck,forcetypeassert // it is given nothing else
+	t := x.(*thread)
 	*h = append(*h, t)
 	t.timer = len(*h)
 }

@@ -1,6 +1,8 @@
 package goflow
 
 import (
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/jarengen/jarengen/gen/internal/emit/goexpr"
@@ -46,7 +48,7 @@ func (w *workflowEmitter) branches(step *model.Step) []jen.Code {
 		branch := []jen.Code{jen.Return(w.route(route), jen.Nil())}
 		if route.Guard != nil {
 			guard := w.queries.Test(route.Guard, w.scope(step), env(noRoute()))
-			branch = append(guard.Stmts, jen.If(guard.Code).Block(branch...))
+			branch = slices.Concat(guard.Stmts, []jen.Code{jen.If(guard.Code).Block(branch...)})
 		}
 		if step.Kind == model.WaitStep {
 			branch = []jen.Code{jen.If(jen.Id("scope").Dot("Event").Op("==").Add(w.eventType(route.Event))).Block(branch...)}

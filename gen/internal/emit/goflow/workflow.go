@@ -17,12 +17,12 @@ import (
 // workflowEmitter writes a Jaren workflow.
 type workflowEmitter struct {
 	*emitter
-	flow    *model.Workflow
-	parts   map[string]string // by step id
-	index   []string          // each step's constant
-	byID    map[string]*model.Step
-	events  map[string]string // by event name
-	scoped  []*expr.Query     // the guards and input queries
+	flow   *model.Workflow
+	parts  map[string]string // by step id
+	index  []string          // each step's constant
+	byID   map[string]*model.Step
+	events map[string]string // by event name
+	scoped []*expr.Query     // the guards and input queries
 }
 
 // Workflow writes a Jaren workflow whose runs are stored under id.
