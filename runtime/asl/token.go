@@ -54,5 +54,8 @@ func (t Token) send(ctx context.Context, host workflow.Host, event workflow.Even
 	if err != nil {
 		return err
 	}
+	if TokenOf(ctx) == t && ctx.Err() == nil {
+		ctx = context.WithoutCancel(ctx) // the task answers its own token, and that answer ends its context
+	}
 	return host.Send(ctx, key, workflow.Message{Event: event, Confirm: true})
 }

@@ -40,6 +40,7 @@ type Engine struct {
 	registry  *workflow.Registry
 	scheduler *scheduler
 	waiters   waiters
+	shelf     shelf
 }
 
 var _ workflow.Host = (*Engine)(nil)

@@ -32,6 +32,8 @@ func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
 		state := run.State()
 		if j.allowance = 2*state.Size() + spare; j.length > j.allowance {
 			j.edits = append(j.edits[:0], stepper.Edit{Value: state})
+		} else {
+			j.allowance = max(j.allowance, j.length+j.length/2) // or a state that grows is weighed ever more often
 		}
 	}
 	list := value.NewArrayBuilder(len(j.edits))

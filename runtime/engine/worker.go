@@ -55,9 +55,12 @@ func (w *worker) log(level slog.Level, message string, args ...any) {
 
 // work drives the run, and reports whether it may still hold the lease.
 func (w *worker) work(ctx context.Context) (holding bool) {
-	_, err := w.driver.Drive(ctx, w, drive.Settings{Stored: true, Tracing: true, Clock: clock})
+	run, err := w.driver.Drive(ctx, w, drive.Settings{Stored: true, Tracing: true, Clock: clock})
 	if w.alarm != nil {
 		w.alarm.Stop()
+	}
+	if err == nil && w.resting && w.record.Status == workflow.Waiting {
+		w.engine.shelf.put(&w.ledger, run)
 	}
 	// A run that cannot be loaded or stored fails with the data that it last had.
 	if err != nil && ctx.Err() == nil && !w.resting {
@@ -95,6 +98,10 @@ func (w *worker) persist(ctx context.Context, call func(context.Context) error) 
 func (w *worker) Open(ctx context.Context) (_ stepper.Run, err error) {
 	if w.run = w.fresh; w.run != nil {
 		return w.run, nil
+	}
+	if kept, ok := w.engine.shelf.take(&w.record); ok {
+		w.run, w.journal = kept.run, kept.journal
+		return w.run, w.fetch(ctx)
 	}
 	var entries []store.Entry
 	err = w.persist(ctx, func(ctx context.Context) error {

@@ -50,7 +50,10 @@ func (r *run) ask(t *thread, task *graph.Task, input value.Value, role string) *
 	if attempt := t.attempt(); attempt > 0 {
 		role += " retry " + strconv.FormatInt(attempt, 10)
 	}
-	t.idle, t.request = 0, &request{thread: t, Call: stepper.Call{
+	if t.request, r.spare = r.spare, nil; t.request == nil {
+		t.request = new(request)
+	}
+	t.idle, *t.request = 0, request{thread: t, Call: stepper.Call{
 		Task: task, Input: input, Place: stepper.Place{State: r.States[t.state].Name, Visit: t.visit, Node: role},
 		Cancelable: t.parent != nil || r.TimeoutSeconds > 0,
 	}}
@@ -92,7 +95,7 @@ func (r *run) Settle(call stepper.CallID, result value.Value, err error, took ti
 	}
 	t := request.thread
 	delete(r.requests, call)
-	t.request = nil
+	t.request, r.spare = nil, request
 	dropped := r.States[t.state].Callback // the call only hands out the token
 	if err == nil && !dropped {
 		result, err = graph.Encoded(value.Storable(result))

@@ -48,7 +48,9 @@ func taskFailure(err error) *failure {
 	}
 	name, cause := taskFailed, err.Error()
 	if own, ok := errors.AsType[*fault.Named](err); ok && own != nil && own.Name != "" {
-		name, cause = own.Name, own.Cause
+		if name, cause = own.Name, own.Cause; cause == "" && own.Err != nil {
+			cause = own.Err.Error()
+		}
 	}
 	// As it will read once it has been stored.
 	valid := func(text string) value.Value { return value.String(strings.ToValidUTF8(text, "\uFFFD")) }

@@ -180,6 +180,7 @@ func (r *run) restoreThread(t *thread, stored reader, threads map[int64]*thread,
 	if at.has("next") {
 		at.check("next", len(state.Branches) > 0 && t.phase == working && !t.resolved)
 		t.fork = restoreFork(stored, threadCount)
+		stored.check("read", t.fork.next == 0 || t.fork.read.Exists() == (state.Map != nil && state.Map.Reader != nil))
 	}
 	at.check("phase", r.ended || t.fits(state))
 }
