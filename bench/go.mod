@@ -8,6 +8,7 @@ tool github.com/jarengen/jarengen/cmd/jarengen
 
 require (
 	cel.dev/cel-go v0.33.5
+	github.com/coinbase/step v1.0.6
 	github.com/dbos-inc/dbos-transact-golang v1.9.0
 	github.com/expr-lang/expr v1.18.2
 	github.com/heimdalr/dag v1.5.1
@@ -24,6 +25,8 @@ require (
 require (
 	cel.dev/expr v0.25.1 // indirect
 	github.com/antlr4-go/antlr/v4 v4.13.1 // indirect
+	github.com/aws/aws-lambda-go v1.17.0 // indirect
+	github.com/aws/aws-sdk-go v1.31.8 // indirect
 	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
 	github.com/dave/jennifer v1.7.1 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
@@ -34,6 +37,7 @@ require (
 	github.com/jackc/pgpassfile v1.0.0 // indirect
 	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
 	github.com/jackc/puddle/v2 v2.2.4 // indirect
+	github.com/jmespath/go-jmespath v0.3.0 // indirect
 	github.com/mattn/go-isatty v0.0.24 // indirect
 	github.com/ncruces/go-strftime v1.1.0 // indirect
 	github.com/remyoudompheng/bigfft v0.0.0-20230129092748-24d4a6f8daec // indirect
