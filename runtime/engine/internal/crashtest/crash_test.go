@@ -38,7 +38,7 @@ func killWorkers(t *testing.T, database string) {
 		} else {
 			// Counting reports finds it at work, however fast the machine is.
 			w.await(1, ready)
-			w.start(len(kinds))
+			w.start(4)
 			left := random.IntN(150)
 			w.follow(2*lease, func() bool { left--; return left < 0 })
 			time.Sleep(upTo(time.Millisecond))

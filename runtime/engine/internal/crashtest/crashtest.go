@@ -2,3 +2,4 @@
 package crashtest
 
 //go:generate go tool jarengen chain.json fanout.json inbox.json ticker.json
+//go:generate go tool jarengen -task=StepV1=Item,First,Second,Join forks.yaml

@@ -15,6 +15,7 @@ type kind struct {
 	name   string
 	bind   func(tasks) workflow.Revision
 	events []string
+	forks  bool // its branches enter their states in any order
 }
 
 var kinds = []kind{
@@ -22,6 +23,7 @@ var kinds = []kind{
 	{name: "fanout", bind: func(t tasks) workflow.Revision { return NewFanout(t) }},
 	{name: "ticker", bind: func(t tasks) workflow.Revision { return NewTicker(t) }},
 	{name: "inbox", bind: func(t tasks) workflow.Revision { return NewInbox(t) }, events: []string{"add", "add", "add", "close"}},
+	{name: "forks", bind: func(t tasks) workflow.Revision { return NewForks(t) }, forks: true},
 }
 
 // tasks is the body of every task.

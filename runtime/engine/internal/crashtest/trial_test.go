@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -185,7 +186,7 @@ func (w *worker) finish() map[workflow.Key]outcome {
 	w.kill()
 
 	outcomes, stored := map[workflow.Key]outcome{}, map[place]int{}
-	for _, key := range w.runs {
+	for i, key := range w.runs {
 		result, err := reader.Wait(ctx, key)
 		require.NoError(w.t, err)
 		o := outcome{Result: result.String()}
@@ -197,6 +198,9 @@ func (w *worker) finish() map[workflow.Key]outcome {
 			if entry.Type != engine.NodeSettled {
 				o.Path = append(o.Path, fmt.Sprint(entry.Type, " ", entry.State, " ", entry.Visit, " ", entry.Detail))
 			}
+		}
+		if kinds[i%len(kinds)].forks {
+			slices.Sort(o.Path)
 		}
 		for event, err := range reader.Events(ctx, key) {
 			require.NoError(w.t, err)

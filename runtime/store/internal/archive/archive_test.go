@@ -71,7 +71,7 @@ func finish(t *testing.T, s anyStore, manifestText []byte) {
 	tasks := newTasks(func(context.Context, string) error { return nil })
 	parcel := NewParcel(tasks)
 
-	passive := newEngine(t, engine.Config{Passive: true}, s, parcel)
+	passive := newEngine(t, engine.Config{Passive: true}, s, parcel, NewRound(nil))
 	stranded, err := passive.Stranded(ctx)
 	require.NoError(t, err)
 	require.Empty(t, stranded, "the document no longer has the revision that it had")
@@ -127,12 +127,14 @@ func finish(t *testing.T, s anyStore, manifestText []byte) {
 		require.NotEmpty(t, then.LabelKeys[id])
 		assert.Equal(t, then.LabelKeys[id], tasks.labelKeys[id], id)
 	}
+	finishRound(ctx, t, s, then.Rings)
 }
 
 // manifest is what a database held when it was written.
 type manifest struct {
 	Runs      map[string][]string
 	LabelKeys map[string]string // the idempotency key of the task "label", by run
+	Rings     map[string]ring   // by item
 }
 
 // describe returns all that an engine tells of each run.
@@ -174,9 +176,9 @@ func openPostgres(t *testing.T, url string) anyStore {
 	return s
 }
 
-func newEngine(t *testing.T, config engine.Config, s store.Store, parcel *ParcelWorkflow) *engine.Engine {
+func newEngine(t *testing.T, config engine.Config, s store.Store, workflows ...workflow.Revision) *engine.Engine {
 	config.Logger = slog.New(slog.DiscardHandler)
-	e, err := config.New(s, parcel)
+	e, err := config.New(s, workflows...)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = e.Shutdown(t.Context()) }) // the context has ended, so it does not drain
 	return e

@@ -77,9 +77,8 @@ func fill(t *testing.T, s anyStore, manifestPath string) {
 	}
 	synctest.Wait()
 	require.NoError(t, canceled.Cancel(ctx))
-	ended, cancel := context.WithCancel(ctx)
-	cancel()
-	require.ErrorIs(t, e.Shutdown(ended), context.Canceled)
+	abort(t, e)
+	rings := fillRound(t, unwatched{s})
 
 	passive := newEngine(t, engine.Config{Passive: true}, s, parcel)
 	start(passive, "unclaimed", 1)
@@ -89,7 +88,14 @@ func fill(t *testing.T, s anyStore, manifestPath string) {
 	_, err := NewParcel(tasks, workflow.WithStore(s)).Run(ctx, "plain", input(1))
 	require.ErrorContains(t, err, "jammed")
 
-	text, err := json.MarshalIndent(manifest{Runs: describe(t, passive), LabelKeys: tasks.labelKeys}, "", "  ")
+	text, err := json.MarshalIndent(manifest{Runs: describe(t, passive), LabelKeys: tasks.labelKeys, Rings: rings}, "", "  ")
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(manifestPath, append(text, '\n'), 0o644))
+}
+
+// abort stops an engine that has a task under way.
+func abort(t *testing.T, e *engine.Engine) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.ErrorIs(t, e.Shutdown(ended), context.Canceled)
 }
