@@ -2,10 +2,12 @@ package bench
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"testing"
 
+	step "github.com/coinbase/step/machine"
 	"github.com/stretchr/testify/require"
 
 	"github.com/jarengen/jarengen/bench/limit"
@@ -26,6 +28,9 @@ var workflows = []entry{
 	{"chain", "jarengen-store", storedChain},
 	{"chain", "limit", chainInGo(limitChain)},
 	{"chain", "jaren", chainInNode},
+	{"chain-asl", "jarengen", chainInGo(generatedMachine)},
+	{"chain-asl", "aws-local-stepfunctions", machineInNode},
+	{"chain-asl", "step", chainInGo(stepMachine)},
 }
 
 // order is the chain's input and result: about a kilobyte of JSON.
@@ -53,6 +58,10 @@ func chainInNode(tb testing.TB) timed {
 	return nodePeer(tb, "flow", "workflow", map[string]any{"document": document(tb, "chain"), "input": order}, chainOutcome(tb))
 }
 
+func machineInNode(tb testing.TB) timed {
+	return nodePeer(tb, "states", "machine", map[string]any{"document": document(tb, "chain-asl"), "input": order}, chainOutcome(tb))
+}
+
 type echo[T any] struct{ counter }
 
 func (e echo[T]) EchoV1(_ context.Context, input T) (T, error) {
@@ -69,7 +78,32 @@ func freshRuns[R any](run func(runID string) (R, error)) runner {
 }
 
 func generatedChain(tb testing.TB, c counter) runner {
-	chain, input := workloads.NewChain(echo[value.Value]{c}), dynamic(tb, order)
+	return dynamicRuns(tb, workloads.NewChain(echo[value.Value]{c}).Workflow)
+}
+
+func generatedMachine(tb testing.TB, c counter) runner {
+	return dynamicRuns(tb, workloads.NewChainASL(echo[value.Value]{c}).Workflow)
+}
+
+func stepMachine(tb testing.TB, c counter) runner {
+	chain, err := step.FromJSON(document(tb, "chain-asl"))
+	require.NoError(tb, err)
+	for state := range chain.States {
+		require.NoError(tb, chain.SetTaskHandler(state, echo[any]{c}.EchoV1))
+	}
+	var input map[string]any
+	require.NoError(tb, json.Unmarshal([]byte(marshal(tb, order)), &input))
+	return running(func() (map[string]any, error) {
+		execution, err := chain.Execute(input)
+		if err != nil {
+			return nil, err
+		}
+		return execution.Output, nil
+	})
+}
+
+func dynamicRuns(tb testing.TB, chain *workflow.Workflow[value.Value, value.Value]) runner {
+	input := dynamic(tb, order)
 	return freshRuns(func(runID string) (value.Value, error) {
 		result, err := chain.Run(context.Background(), runID, input)
 		return result.Value, err

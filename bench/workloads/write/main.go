@@ -10,10 +10,11 @@ import (
 
 func main() {
 	for file, text := range map[string]string{
-		"ring.json":    ring(50),
-		"fanout.json":  fanout(8),
-		"layered.json": layered(10, 10),
-		"chain.json":   chain(10),
+		"ring.json":      ring(50),
+		"fanout.json":    fanout(8),
+		"layered.json":   layered(10, 10),
+		"chain.json":     chain(10),
+		"chain-asl.json": stateMachine(10),
 	} {
 		if err := os.WriteFile(file, []byte(text), 0o644); err != nil {
 			log.Fatal(err)
@@ -53,6 +54,18 @@ func chain(length int) string {
 	}
 	states.addf(`"done": { "final": true }`)
 	return document(`"$workflow": "0.2"`, `"revision": "chain/1"`, `"initial": "step0"`, states.within(`"states": {`, "}"))
+}
+
+func stateMachine(length int) string {
+	var states lines
+	for i := range length {
+		next := fmt.Sprintf(`"Next": "step%d"`, i+1)
+		if i == length-1 {
+			next = `"End": true`
+		}
+		states.addf(`"step%d": { "Type": "Task", "Resource": "arn:aws:lambda:us-east-1:123456789012:function:echo", %s }`, i, next)
+	}
+	return document(`"StartAt": "step0"`, states.within(`"States": {`, "}"))
 }
 
 // graph is a DAG of no-op tasks between the nodes "in" and "out".
