@@ -33,7 +33,7 @@ func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
 		if j.allowance = 2*state.Size() + spare; j.length > j.allowance {
 			j.edits = append(j.edits[:0], stepper.Edit{Value: state})
 		} else {
-			j.allowance = max(j.allowance, j.length+j.length/2) // or a state that grows is weighed ever more often
+			j.allowance = max(j.allowance, 2*j.length) // or a state that grows is weighed ever more often
 		}
 	}
 	list := value.NewArrayBuilder(len(j.edits))
@@ -43,7 +43,9 @@ func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
 			source = pathValue(edit.Copy)
 		}
 		list.Add(editShape.Of(pathValue(edit.Path), edit.Value, source))
-		whole = whole || len(edit.Path) == 0
+		if len(edit.Path) == 0 {
+			whole, j.allowance = true, 2*edit.Value.Size()+spare
+		}
 	}
 	edits := list.Value()
 	if edits.Size() > maxWrite || edits.Depth() > value.MaxDepth/2 {

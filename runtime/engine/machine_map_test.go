@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jarengen/jarengen/runtime/asl"
+	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
@@ -172,5 +173,19 @@ func TestALargeRunIsLoadedOnlyAfterALongRestOrAnothersWrite(t *testing.T) {
 		own.restore()
 		require.ErrorIs(r, token.SendHeartbeat(r.ctx, e), workflow.ErrIgnored)
 		assert.Equal(r, `"text"`, r.result(run))
+	})
+}
+
+func TestTooLargeAResultStopsTheRunUntilItIsRetried(t *testing.T) {
+	bubble(t, func(r *rig) {
+		var calls list[string]
+		r.config.MaxPayload = 100
+		large := giving(`"` + strings.Repeat("x", 100) + `"`)
+		e, run := r.launch(newSpread(noting(&calls, itsKey, at("Side", first(beating(1, large), echo), echo))), `[1, 2]`)
+		require.ErrorIs(r, r.failure(run), fault.TooLarge)
+		require.NoError(r, e.Retry(r.ctx, run.Key()))
+		assert.Equal(r, `[[1,2],[1,2]]`, r.result(run))
+		assert.Len(r, calls.all(), 4)
+		assert.Len(r, distinct(calls.all()), 3)
 	})
 }

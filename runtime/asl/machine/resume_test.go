@@ -146,6 +146,25 @@ func TestResumingAtAnyCommitChangesNothing(t *testing.T) {
 	assert.Positive(t, endings[stepper.Failed])
 }
 
+func TestALongMapKeepsEveryResult(t *testing.T) {
+	program, err := machines.NewSpread(nil).Program()
+	require.NoError(t, err)
+	for _, items := range []int{0, 1, 2, 9, 10, 11, 20, 100, 101, 234} {
+		run, err := program.Start("r", value.Array(slices.Repeat([]value.Value{value.Null()}, items+1)...), 0)
+		require.NoError(t, err)
+		w := &world{T: t, run: run, calls: map[stepper.CallID]stepper.Call{}}
+		calls, _ := w.commit()
+		for _, call := range calls {
+			if call.Place.State == machines.SpreadStateItem && call.Place.Visit > 1 {
+				run.Settle(call.ID, value.Int(call.Place.Visit), nil, 0)
+			}
+		}
+		w.commit()
+		w.editsAddUpToTheState()
+		assert.Equal(t, items, w.stored.Member("threads").Member("1").Member("results").Len())
+	}
+}
+
 // spoil returns v with one part, at any depth, replaced or left out.
 func spoil(random *rand.Rand, v value.Value) value.Value {
 	var names []string

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"encoding/hex"
+	"iter"
 	"maps"
 	"slices"
 	"strconv"
@@ -73,12 +74,28 @@ func (f *fork) values() (read, results value.Value) {
 		return read, results
 	}
 	var finished value.ObjectBuilder
-	for slot, result := range f.results {
-		if result.Exists() {
+	for slot := range inTextOrder(len(f.results)) {
+		if result := f.results[slot]; result.Exists() {
 			finished.Set(strconv.Itoa(slot), result)
 		}
 	}
 	return f.read, finished.Value()
+}
+
+// inTextOrder yields the numbers below n in the order of their digits, which spares a large object its sorting.
+func inTextOrder(n int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, left := 0, n; left > 0 && yield(i); left-- {
+			if i > 0 && 10*i < n {
+				i *= 10
+				continue
+			}
+			for i > 0 && (i%10 == 9 || i+1 == n) {
+				i /= 10
+			}
+			i++
+		}
+	}
 }
 
 func (r *run) at(t *thread) value.Value {
