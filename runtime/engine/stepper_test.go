@@ -45,6 +45,8 @@ func (s siege) Import(id string, snapshot, _ value.Value) (stepper.Run, error) {
 
 func (siege) Input(input value.Value) (value.Value, error) { return input, nil }
 
+func (siege) Watch(func(stepper.Transition)) {}
+
 func (siege) Admit(stepper.Event) error { return nil }
 
 func (s siege) Perform(ctx context.Context, _ int, input, _ value.Value) (value.Value, error) {

@@ -22,6 +22,7 @@ type program struct {
 	*Workflow
 	perform graph.Performer
 	nested  graph.Nested
+	took    func(stepper.Transition) // nil unless a test watches
 	// A run that is never stored or traced needs no catalog.
 	catalog func() *catalog
 }
@@ -44,6 +45,8 @@ func (w *Workflow) Bind(perform graph.Performer, nested graph.Nested) (stepper.P
 }
 
 func (p *program) Info() *stepper.Info { return &p.catalog().info }
+
+func (p *program) Watch(took func(stepper.Transition)) { p.took = took }
 
 func (*program) Input(input value.Value) (value.Value, error) { return value.Canonical(input) }
 

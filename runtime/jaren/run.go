@@ -218,6 +218,11 @@ func (r *run) follow(route Route) error {
 	if r.plan.Tracing && r.active != 0 {
 		r.traceTransition(route, entered)
 	}
+	if r.took != nil {
+		for _, index := range r.transitions(route, entered) {
+			r.took(stepper.Transition{Index: index})
+		}
+	}
 	r.settle()
 	r.active, r.timer, r.moved, r.plan.Changed = leaf, timer{}, true, true
 	if delayed {
@@ -259,21 +264,32 @@ func (r *run) admit(entered []int) error {
 	return nil
 }
 
+// transitions returns the route's own, unless the run is only starting, and that out of each flow that it completes.
+func (r *run) transitions(route Route, entered []int) (indexes []int) {
+	if r.active != 0 {
+		indexes = append(indexes, route.Transition)
+	}
+	for _, i := range entered {
+		if state := &r.States[i]; state.Kind == Final && state.Parent != 0 {
+			indexes = append(indexes, r.States[state.Parent].Then.Transition)
+		}
+	}
+	return indexes
+}
+
 func (r *run) traceTransition(route Route, entered []int) {
 	leaf := entered[len(entered)-1]
 	record := stepper.Record{
 		Type:        stepper.TransitionRecord,
 		Place:       stepper.Place{State: r.States[leaf].ID, Visit: r.visits[leaf]},
-		Transitions: []int{route.Transition},
+		Transitions: r.transitions(route, entered),
 		Exited:      []string{r.state().ID},
 	}
 	for _, i := range entered {
 		state := &r.States[i]
 		record.Entered = append(record.Entered, state.ID)
 		if state.Kind == Final && state.Parent != 0 {
-			flow := &r.States[state.Parent]
-			record.Transitions = append(record.Transitions, flow.Then.Transition)
-			record.Exited = append(record.Exited, state.ID, flow.ID)
+			record.Exited = append(record.Exited, state.ID, r.States[state.Parent].ID)
 		}
 	}
 	r.plan.Records = append(r.plan.Records, record)

@@ -35,6 +35,17 @@ type Program interface {
 	Admit(Event) error
 	// Perform calls the task with this [graph.Task.Index].
 	Perform(ctx context.Context, task int, input, with value.Value) (value.Value, error)
+	// Watch makes runs tell of each transition as they take it, stored or not. It is for tests,
+	// and must not be called while there are runs.
+	Watch(took func(Transition))
+}
+
+// Transition identifies a transition of a document.
+type Transition struct {
+	// In a state machine: the state's name and its field, "Next", "Choices", "Retry" or "Catch".
+	// A Default is the last of the Choices, and an End is a Next. In a DAG: the node that an edge leads to.
+	State, Field string
+	Index        int // in that field, or in the (lowered) chart's transitions
 }
 
 // Info identifies a workflow and its revision.

@@ -22,6 +22,7 @@ type program struct {
 	perform graph.Performer
 	info    func() *stepper.Info
 	layout  func() *layout
+	took    func(stepper.Transition) // nil unless a test watches
 }
 
 // layout is what restoring a run needs to know of the states.
@@ -50,6 +51,8 @@ func (m *Machine) Bind(perform graph.Performer, nested graph.Nested) (stepper.Pr
 }
 
 func (p *program) Info() *stepper.Info { return p.info() }
+
+func (p *program) Watch(took func(stepper.Transition)) { p.took = took }
 
 func (p *program) newInfo() *stepper.Info {
 	identity := value.NewShape("document", "language").Of(value.String(p.Document.Canonical()), value.String("asl"))

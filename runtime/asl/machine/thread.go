@@ -225,12 +225,30 @@ func (r *run) leave(ctx context.Context, t *thread, exit *Exit, result value.Val
 	for name, variable := range assigned.Members() {
 		t.variables = t.variables.With(name, variable)
 	}
+	if r.took != nil {
+		r.took(r.States[t.state].transition(exit))
+	}
 	if exit.Next == 0 {
 		r.finish(t, output, nil)
 	} else {
 		r.enter(t, exit.Next, output)
 	}
 	return nil
+}
+
+// transition tells which of the state's exits this is.
+func (s *State) transition(exit *Exit) stepper.Transition {
+	for i := range s.Choices {
+		if exit == &s.Choices[i] {
+			return stepper.Transition{State: s.Name, Field: "Choices", Index: i}
+		}
+	}
+	for i := range s.Catch {
+		if exit == &s.Catch[i].Exit {
+			return stepper.Transition{State: s.Name, Field: "Catch", Index: i}
+		}
+	}
+	return stepper.Transition{State: s.Name, Field: "Next"}
 }
 
 func (r *run) finish(t *thread, output value.Value, failure *failure) {
@@ -283,6 +301,9 @@ func (r *run) retry(ctx context.Context, t *thread, state *State, failure *failu
 		if retrier.Jitter {
 			r.scope.open(ctx, t, forJitter, r.time)
 			seconds *= float64(r.scope.Uint64()>>11) / (1 << 53)
+		}
+		if r.took != nil {
+			r.took(stepper.Transition{State: state.Name, Field: "Retry", Index: i})
 		}
 		t.retries[i]++
 		r.pause(t, backingOff, r.time+1000*seconds)
