@@ -11,7 +11,6 @@ import (
 	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/jarengen/jarengen/gen/internal/asl"
 	"github.com/jarengen/jarengen/gen/internal/doc"
@@ -195,18 +194,4 @@ func (c *checker) parse(parse func(*expr.Parser, doc.Node) (*expr.Query, []doc.D
 		c.report.Add(fault)
 	}
 	return query
-}
-
-// trail shows a cycle as a -> b -> a, leaving out the middle of a long one.
-func trail[T any](cycle []T, name func(T) string) string {
-	const ends = 6
-	var parts []string
-	for i, member := range cycle {
-		if i < ends || i >= len(cycle)-ends {
-			parts = append(parts, fmt.Sprintf("%q", name(member)))
-		} else if i == ends {
-			parts = append(parts, "...")
-		}
-	}
-	return strings.Join(append(parts, parts[0]), " -> ")
 }

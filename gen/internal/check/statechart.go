@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"github.com/jarengen/jarengen/gen/internal/digraph"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/model"
 )
@@ -103,9 +104,9 @@ func (c *statechartChecker) link() {
 		}
 	}
 	parentOf := func(state *model.State) []*model.State { return present(state.Parent) }
-	for _, cycle := range cycles(c.declared, parentOf) {
+	for _, cycle := range digraph.Cycles(c.declared, parentOf) {
 		c.fail(c.sources[cycle[0]].Member("parent"), codeStatechart, "a state cannot lie inside itself: its parents are %s",
-			trail(cycle, func(state *model.State) string { return state.ID }))
+			digraph.Trail(cycle, func(state *model.State) string { return state.ID }))
 		for _, state := range cycle {
 			state.Parent, c.doubtful[state], c.orphans = nil, true, true
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/jarengen/jarengen/gen/internal/digraph"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/model"
 )
@@ -55,7 +56,7 @@ func (c *dagChecker) sort() []*model.Node {
 		slices.SortFunc(sorted[start:], func(a, b *model.Node) int { return cmp.Compare(a.Index, b.Index) })
 	}
 	if len(sorted) < len(c.nodes) {
-		c.reportCycles(cycles(c.nodes, func(node *model.Node) []*model.Node { return feeds[node.Index] }))
+		c.reportCycles(digraph.Cycles(c.nodes, func(node *model.Node) []*model.Node { return feeds[node.Index] }))
 	}
 	for i, node := range sorted {
 		node.Index = i
@@ -74,7 +75,7 @@ func (c *dagChecker) reportCycles(found [][]*model.Node) {
 	}
 	for _, e := range c.edges {
 		if cycle := cycleOf[link{e.From, e.to}]; cycle != nil && *cycle != nil {
-			c.fail(doc.Node{Pointer: e.Pointer}, codeCycle, "the nodes feed each other in a cycle: %s", trail(*cycle, func(node *model.Node) string { return node.ID }))
+			c.fail(doc.Node{Pointer: e.Pointer}, codeCycle, "the nodes feed each other in a cycle: %s", digraph.Trail(*cycle, func(node *model.Node) string { return node.ID }))
 			*cycle = nil
 		}
 	}

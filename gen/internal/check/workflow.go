@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jarengen/jarengen/gen/internal/digraph"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/model"
 )
@@ -215,11 +216,11 @@ func (c *workflowChecker) lowered(part doc.Node, pointer string, check func()) {
 
 // proveBounded refuses the cycles that need no event and pass no state with a limit.
 func (c *workflowChecker) proveBounded() {
-	for _, cycle := range cycles(c.outermostFirst, automaticSuccessors) {
+	for _, cycle := range digraph.Cycles(c.outermostFirst, automaticSuccessors) {
 		c.report.Add(doc.Diagnostic{
 			Code: codeUnbounded, Pointer: cycle[0].ID, AtName: true,
 			Message: "these states can follow each other for ever without an event: " +
-				trail(cycle, func(step *model.Step) string { return strings.Join(step.Path, "/") }) + `; give one of them a "limit"`,
+				digraph.Trail(cycle, func(step *model.Step) string { return strings.Join(step.Path, "/") }) + `; give one of them a "limit"`,
 		})
 	}
 }

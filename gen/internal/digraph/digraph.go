@@ -1,10 +1,15 @@
-package check
+// Package digraph finds and shows the cycles of a directed graph.
+package digraph
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
-// cycles returns cycles of a graph that share no node, and at least one if it has any.
+// Cycles returns cycles of a graph that share no node, and at least one if it has any.
 // It takes linear time and does not recurse.
-func cycles[T comparable](nodes []T, successors func(T) []T) [][]T {
+func Cycles[T comparable](nodes []T, successors func(T) []T) [][]T {
 	const finished = -1
 	var (
 		found   [][]T
@@ -44,4 +49,18 @@ func cycles[T comparable](nodes []T, successors func(T) []T) [][]T {
 		}
 	}
 	return found
+}
+
+// Trail shows a cycle as a -> b -> a, leaving out the middle of a long one.
+func Trail[T any](cycle []T, name func(T) string) string {
+	const ends = 6
+	var parts []string
+	for i, member := range cycle {
+		if i < ends || i >= len(cycle)-ends {
+			parts = append(parts, fmt.Sprintf("%q", name(member)))
+		} else if i == ends {
+			parts = append(parts, "...")
+		}
+	}
+	return strings.Join(append(parts, parts[0]), " -> ")
 }
