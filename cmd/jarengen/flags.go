@@ -35,6 +35,8 @@ func parseFlags(flags *flag.FlagSet, args []string) ([]string, error) {
 	}
 }
 
+const strictFlag = "strict"
+
 const funcsUsage = "the Go `type` whose methods $call reaches"
 
 // documentFlags declares the flags that say what to make of documents.
@@ -44,7 +46,8 @@ func documentFlags(flags *flag.FlagSet) *gen.Document {
 	flags.StringVar(&d.Package, "package", "", "the output's package `name` (default: that of its folder, or $GOPACKAGE)")
 	flags.StringVar(&d.Output, "o", "", "the output `file` (default: NAME.gen.go beside the document)")
 	flags.StringVar(&d.ID, "id", "", "the `name` under which a workflow's runs are stored (default: the document's file name)")
-	flags.StringVar(&d.Format, "format", "", "the document's `format`: "+strings.Join(gen.Formats(), ", ")+" (default: detected)")
+	formatFlag(flags, d)
+	flags.BoolVar(&d.Strict, strictFlag, false, "make warnings faults")
 	flags.StringVar(&d.Context, "context", "", "the Go `type` of a chart's context")
 	flags.StringVar(&d.Input, "input", "", "the Go `type` of a workflow's or DAG's input")
 	flags.StringVar(&d.Tasks, "tasks", "", "the Go `type` whose methods are the tasks")
@@ -63,6 +66,10 @@ func documentFlags(flags *flag.FlagSet) *gen.Document {
 	})
 	statesLanguageFlags(flags, d)
 	return d
+}
+
+func formatFlag(flags *flag.FlagSet, d *gen.Document) {
+	flags.StringVar(&d.Format, "format", "", "the document's `format`: "+strings.Join(gen.Formats(), ", ")+" (default: detected)")
 }
 
 // listItem matches an item of a list with commas between, in which a backslash escapes.

@@ -35,9 +35,11 @@ type streams struct{ stdout, stderr io.Writer }
 func commands() []command {
 	return []command{
 		{"verify", "[PACKAGE...|DOC...]", "show a diff and fail when generated files are stale, missing or orphaned", verifyCommand},
-		{"check", "[PACKAGE...|DOC...]", "report the faults of documents, and write nothing", checkCommand},
+		{"check", "[PACKAGE...|DOC...]", "report the faults and likely mistakes of documents, and write nothing", checkCommand},
 		{"test", "FILE...", "play scenarios on the Go generated for their documents", testCommand},
 		{"stubs", "[PACKAGE...|DOC...]", "print the task and effect methods that a type still lacks", stubsCommand},
+		{"graph", "DOC", "print a diagram, in Mermaid or DOT", graphCommand},
+		{"diff", "OLD NEW", "show what changed, and whether stored runs and snapshots still resume", diffCommand},
 		{"lower", "DOC", "print the statechart and DAGs that a workflow stands for", lowerCommand},
 		{"schema", "FORMAT", "print a format's JSON Schema, for editors", schemaCommand},
 		{"version", "", "print the version", versionCommand},
@@ -51,6 +53,11 @@ var errReported = errors.New("failed")
 type usageError string
 
 func (e usageError) Error() string { return string(e) }
+
+// statusError ends a command whose exit status is a part of its answer.
+type statusError int
+
+func (e statusError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
@@ -69,6 +76,9 @@ func run(ctx context.Context, args []string, out streams) int {
 	operands, err := parseFlags(flags, args)
 	if err == nil {
 		err = act(ctx, out, operands)
+	}
+	if status, ok := errors.AsType[statusError](err); ok {
+		return int(status)
 	}
 	_, misused := errors.AsType[usageError](err)
 	switch {
