@@ -16,6 +16,7 @@ type Document struct {
 	Path   string // YAML if it ends in .yaml or .yml, and otherwise JSON
 	Text   []byte // read from Path when nil
 	Format string // one of [Formats]; by default the document's members tell
+	Strict bool   // warnings are faults
 
 	Name   string // the prefix of the generated names; by default made from the file's name
 	ID     string // the name under which a workflow's runs are stored; by default the file's stem
@@ -59,7 +60,7 @@ type File struct {
 	Content []byte
 }
 
-// Diagnostic is a fault of a document, or of what was asked for it.
+// Diagnostic is a fault of a document or of what was asked for it, or a warning.
 type Diagnostic struct {
 	Path         string // the document's
 	Line, Column int    // from 1, the column in bytes; 0 when the fault is not in the text
@@ -67,13 +68,22 @@ type Diagnostic struct {
 	Cause        string // the query language's own code, when a query is at fault
 	Pointer      string // the format's docPath
 	Message      string
+	Warning      bool // the document is accepted, though this is likely a mistake
 }
 
-// String returns the diagnostic as "file:line:col: CODE message".
+// Failed reports whether any of the diagnostics is a fault, and not just a warning.
+func Failed(diagnostics []Diagnostic) bool {
+	return slices.ContainsFunc(diagnostics, func(d Diagnostic) bool { return !d.Warning })
+}
+
+// String returns the diagnostic as "file:line:col: CODE message", with "warning: " before a warning's code.
 func (d Diagnostic) String() string {
 	place, message := d.Path, d.Message
 	if d.Line > 0 {
 		place = fmt.Sprintf("%s:%d:%d", d.Path, d.Line, d.Column)
+	}
+	if d.Warning {
+		place += ": warning"
 	}
 	if d.Cause != "" {
 		message = d.Cause + " " + message
@@ -87,17 +97,17 @@ type Result struct {
 	Diagnostics []Diagnostic // by document, then by position
 }
 
-// Generate returns the Go file of each document, or every fault that they have.
+// Generate returns the Go file of each document, or every fault that they have, and their warnings.
 // The error is for what goes wrong outside them, such as a package that cannot be loaded.
 func Generate(ctx context.Context, documents ...Document) (Result, error) {
-	jobs := readAll(documents)
+	jobs := lintAll(readAll(documents))
 	for _, group := range byFolder(jobs) {
 		if err := generateFolder(ctx, group); err != nil {
 			return Result{Diagnostics: diagnostics(jobs)}, err
 		}
 	}
 	result := Result{Diagnostics: diagnostics(jobs)}
-	if len(result.Diagnostics) == 0 {
+	if !Failed(result.Diagnostics) {
 		for _, j := range jobs {
 			result.Files = append(result.Files, File{j.OutputPath(), j.code})
 		}
@@ -105,9 +115,9 @@ func Generate(ctx context.Context, documents ...Document) (Result, error) {
 	return result, nil
 }
 
-// Check returns the faults of documents, also against their Go types, and generates nothing.
+// Check returns the faults and warnings of documents, also against their Go types, and generates nothing.
 func Check(ctx context.Context, documents ...Document) ([]Diagnostic, error) {
-	jobs := readAll(documents)
+	jobs := lintAll(readAll(documents))
 	for _, group := range byFolder(jobs) {
 		if err := bindAll(ctx, group); err != nil {
 			return diagnostics(jobs), err

@@ -12,6 +12,7 @@ import (
 	"github.com/jarengen/jarengen/gen/internal/bind"
 	"github.com/jarengen/jarengen/gen/internal/check"
 	"github.com/jarengen/jarengen/gen/internal/doc"
+	"github.com/jarengen/jarengen/gen/internal/lint"
 	"github.com/jarengen/jarengen/gen/internal/pipeline"
 )
 
@@ -26,10 +27,11 @@ const (
 // job is one document's way through the generator.
 type job struct {
 	Document
-	source *doc.Source
-	unit   *pipeline.Unit // nil when the text could not be read
-	faults []doc.Fault    // those that are not in the unit's report
-	code   []byte
+	source   *doc.Source
+	unit     *pipeline.Unit // nil when the text could not be read
+	faults   []doc.Fault    // those that are not in the unit's report
+	warnings []doc.Diagnostic
+	code     []byte
 }
 
 func readAll(documents []Document) []*job {
@@ -55,6 +57,16 @@ func read(document Document) *job {
 			check.StatesLanguage(asl.Options{Only2016: j.ASL2016, Defines: j.Defines, Literals: j.Literals, Methods: j.Methods}))
 	}
 	return j
+}
+
+// lintAll finds the warnings of the documents that are sound.
+func lintAll(jobs []*job) []*job {
+	for _, j := range jobs {
+		if j.checked() {
+			j.warnings = lint.Document(j.unit.Model)
+		}
+	}
+	return jobs
 }
 
 func withoutPath(err error) error {
@@ -83,11 +95,22 @@ func (j *job) diagnostics() []Diagnostic {
 			}
 		}
 	}
-	all := make([]Diagnostic, len(faults))
-	for i, f := range faults {
-		all[i] = Diagnostic{Path: j.Path, Line: f.Line, Column: f.Column, Code: f.Code, Cause: f.Cause, Pointer: f.Pointer, Message: f.Message}
+	var all []Diagnostic
+	refused := map[doc.Position]bool{}
+	for _, f := range faults {
+		all, refused[f.Position] = append(all, j.diagnostic(f, false)), true
+	}
+	for _, warning := range j.warnings {
+		// The type checker refuses some of the same mistakes.
+		if f := j.source.Locate(warning); !refused[f.Position] {
+			all = append(all, j.diagnostic(f, !j.Strict))
+		}
 	}
 	return all
+}
+
+func (j *job) diagnostic(f doc.Fault, warning bool) Diagnostic {
+	return Diagnostic{Path: j.Path, Line: f.Line, Column: f.Column, Code: f.Code, Cause: f.Cause, Pointer: f.Pointer, Message: f.Message, Warning: warning}
 }
 
 func (j *job) flags() bind.Flags {

@@ -28,12 +28,16 @@ func generateCommand(flags *flag.FlagSet) action {
 	}
 }
 
-// report prints diagnostics. It returns err, or else errReported if there were any.
+// report prints diagnostics. It returns err, or else errReported if any was a fault.
 func (s streams) report(diagnostics []gen.Diagnostic, err error) error {
 	for _, d := range diagnostics {
 		fmt.Fprintln(s.stderr, d)
 	}
-	if err == nil && len(diagnostics) > 0 {
+	return outcome(diagnostics, err)
+}
+
+func outcome(diagnostics []gen.Diagnostic, err error) error {
+	if err == nil && gen.Failed(diagnostics) {
 		return errReported
 	}
 	return err

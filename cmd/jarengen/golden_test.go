@@ -34,7 +34,7 @@ func TestGolden(t *testing.T) {
 		t.Run(entry.Name(), func(t *testing.T) {
 			t.Chdir(filepath.Join(root, entry.Name()))
 			got := generateGolden(t)
-			if _, refused := got[diagnosticsFile]; !refused {
+			if _, reported := got[diagnosticsFile]; !reported || len(got) > 1 {
 				vet = append(vet, "./"+entry.Name())
 			}
 			compareGolden(t, got)

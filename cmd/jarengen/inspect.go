@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"runtime/debug"
@@ -12,6 +13,7 @@ import (
 )
 
 func checkCommand(flags *flag.FlagSet) action {
+	asJSON := flags.Bool("json", false, "print each fault and warning as a line of JSON, for editors")
 	resolve := targetFlags(flags)
 	return func(ctx context.Context, out streams, operands []string) error {
 		found, err := resolve(ctx, operands)
@@ -21,8 +23,37 @@ func checkCommand(flags *flag.FlagSet) action {
 			more, err = gen.Check(ctx, found.runs[i]...)
 			diagnostics = append(diagnostics, more...)
 		}
+		if *asJSON {
+			return out.reportJSON(diagnostics, err)
+		}
 		return out.report(diagnostics, err)
 	}
+}
+
+// reportJSON is like report, but prints a line of JSON for each diagnostic, to standard output.
+func (s streams) reportJSON(diagnostics []gen.Diagnostic, err error) error {
+	type line struct {
+		Path     string `json:"path"`
+		Line     int    `json:"line,omitempty"`
+		Column   int    `json:"column,omitempty"`
+		Severity string `json:"severity"`
+		Code     string `json:"code"`
+		Cause    string `json:"cause,omitempty"`
+		Pointer  string `json:"pointer"`
+		Message  string `json:"message"`
+	}
+	encoder := json.NewEncoder(s.stdout)
+	encoder.SetEscapeHTML(false)
+	for _, d := range diagnostics {
+		severity := "error"
+		if d.Warning {
+			severity = "warning"
+		}
+		if err := encoder.Encode(line{d.Path, d.Line, d.Column, severity, d.Code, d.Cause, d.Pointer, d.Message}); err != nil {
+			return err
+		}
+	}
+	return outcome(diagnostics, err)
 }
 
 func lowerCommand(flags *flag.FlagSet) action {

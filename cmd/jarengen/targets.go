@@ -23,7 +23,7 @@ type targets struct {
 // targetFlags declares the flags for documents that are named directly, and returns the function
 // that resolves operands: documents, and package patterns whose directives name documents.
 func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, error) {
-	own := map[string]bool{} // the flags that the command has already declared apply to packages too
+	own := map[string]bool{strictFlag: true} // the flags that the command has already declared apply to packages too
 	flags.VisitAll(func(f *flag.Flag) { own[f.Name] = true })
 	options := documentFlags(flags)
 	return func(ctx context.Context, operands []string) (found targets, err error) {
@@ -42,6 +42,11 @@ func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, 
 		}
 		if len(patterns) > 0 || len(paths) == 0 {
 			found, err = scanPackages(ctx, ".", patterns...)
+		}
+		for _, run := range found.runs {
+			for i := range run {
+				run[i].Strict = run[i].Strict || options.Strict
+			}
 		}
 		if err == nil && len(paths) > 0 {
 			var named []gen.Document
