@@ -17,6 +17,7 @@ import (
 // return when their context ends.
 type AskingTasks interface {
 	// EchoV1 is task "EchoV1".
+	// It only hands out asl.TokenOf(ctx). The state's result comes with that token.
 	EchoV1(ctx context.Context, input value.Value) (value.Value, error)
 }
 
