@@ -34,6 +34,7 @@ type streams struct{ stdout, stderr io.Writer }
 // commands returns the subcommands, in the order that the help lists them.
 func commands() []command {
 	return []command{
+		{"init", "[[FOLDER/]NAME]", "start a document, its Go types and a test", initCommand},
 		{"verify", "[PACKAGE...|DOC...]", "show a diff and fail when generated files are stale, missing or orphaned", verifyCommand},
 		{"check", "[PACKAGE...|DOC...]", "report the faults and likely mistakes of documents, and write nothing", checkCommand},
 		{"test", "FILE...", "play scenarios on the Go generated for their documents", testCommand},

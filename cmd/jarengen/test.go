@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -12,9 +13,17 @@ import (
 
 func testCommand(flags *flag.FlagSet) action {
 	asJSON := flags.Bool("json", false, "print each scenario's outcomes as a line of JSON, and compare nothing")
+	covering := flags.Bool("cover", false, "list the transitions that no scenario took")
+	minimum := flags.Float64("min-cover", 0, "as -cover, and fail if a document has less than this `percent` of its transitions taken")
 	return func(ctx context.Context, out streams, files []string) error {
 		if len(files) == 0 {
 			return usageError("no scenario file given")
+		}
+		if !(*minimum >= 0 && *minimum <= 100) {
+			return usageError("-min-cover is a percentage, from 0 to 100")
+		}
+		if *covering = *covering || *minimum > 0; *covering && *asJSON {
+			return usageError("-json prints no coverage")
 		}
 		scenarios, err := scenario.Read(files...)
 		if err != nil {
@@ -27,6 +36,8 @@ func testCommand(flags *flag.FlagSet) action {
 			return err
 		case *asJSON:
 			return printOutcomes(out, results)
+		case *covering:
+			return errors.Join(printDifferences(out.stdout, results), printCoverage(out.stdout, results, *minimum))
 		default:
 			return printDifferences(out.stdout, results)
 		}
@@ -59,4 +70,16 @@ func printDifferences(out io.Writer, results []scenario.Result) error {
 		return errReported
 	}
 	return nil
+}
+
+func printCoverage(out io.Writer, results []scenario.Result, minimum float64) error {
+	reports, err := scenario.Coverage(results)
+	for _, report := range reports {
+		fmt.Fprintln(out, report)
+		if report.Percent() < minimum {
+			fmt.Fprintf(out, "FAIL %s: coverage is below %v%%\n", report.Document, minimum)
+			err = errReported
+		}
+	}
+	return err
 }

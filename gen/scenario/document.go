@@ -15,6 +15,8 @@ import (
 
 // document is a scenario's document, checked.
 type document struct {
+	file    string // empty if it stands in its scenario
+	origin  position
 	text    string
 	format  check.Format
 	checked *pipeline.Unit   // nil when it is refused
@@ -25,7 +27,7 @@ type document struct {
 // The file is empty for a document that stands in its scenario.
 func newDocument(file string, text []byte, format check.Format, origin position) *document {
 	source, faults := doc.Read(file, text)
-	d := &document{text: string(text)}
+	d := &document{file: file, origin: origin, text: string(text)}
 	if source.Root.Exists() {
 		d.checked = pipeline.CheckSource(source, format)
 		for _, diagnostic := range d.checked.Report.Diagnostics {

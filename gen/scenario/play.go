@@ -82,8 +82,9 @@ func serve(ctx context.Context, program string, queue []request) ([]request, err
 		return nil, fmt.Errorf("running the generated code: %w", cmp.Or(ctx.Err(), err))
 	}
 	for line := range strings.Lines(out.String()) {
+		answer, err := value.Parse(line)
 		result := queue[0].result
-		result.outcomes, result.Err = value.Parse(line)
+		result.outcomes, result.taken, result.Err = answer.Member("outcomes"), answer.Member("taken"), err
 		queue = queue[1:]
 	}
 	if len(queue) == 0 {

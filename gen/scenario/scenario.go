@@ -33,7 +33,7 @@ type Result struct {
 	// Err says why the scenario could not be played: its Go did not build, or crashed.
 	Err error
 
-	outcomes value.Value
+	outcomes, taken value.Value
 }
 
 // JSON returns {"name"} with one of "outcomes", "refused" and "unplayable".

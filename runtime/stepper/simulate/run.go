@@ -49,7 +49,7 @@ func (r *run) work(ctx context.Context) error {
 			return err
 		}
 		// As on the engine, a task sees nothing of the caller's context.
-		own, stop := context.WithCancel(context.WithValue(context.Background(), retriesKey{}, r.retries))
+		own, stop := context.WithCancel(context.WithValue(context.Background(), lifetimeKey{}, lifetime{r, r.retries}))
 		unlink := context.AfterFunc(ctx, stop)
 		r.busy, r.stop = true, stop
 		r.host.mu.Unlock()

@@ -9,7 +9,13 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-type retriesKey struct{}
+// lifetime lasts from a run's start, or a retry after its failure, to the next retry. Crashes do not end it.
+type lifetime struct {
+	run     *run
+	retries int
+}
+
+type lifetimeKey struct{}
 
 // Replies deals out a task's scripted replies: each call takes the next, and the last one repeats.
 // It is not safe for concurrent use.
@@ -20,8 +26,9 @@ type Replies[Reply any] struct {
 }
 
 type attempt struct {
-	key             string
-	number, retries int
+	lifetime
+	key    string
+	number int
 }
 
 // Next returns the reply to the call with this context, if there are any. A call that a [Host] repeats
@@ -30,11 +37,11 @@ func (r *Replies[Reply]) Next(ctx context.Context) (reply Reply, ok bool) {
 	if len(r.List) == 0 {
 		return reply, false
 	}
-	retries, onHost := ctx.Value(retriesKey{}).(int)
+	life, onHost := ctx.Value(lifetimeKey{}).(lifetime)
 	var this attempt
 	if onHost {
 		call := stepper.AttemptOf(ctx)
-		this = attempt{call.IdempotencyKey(), call.Number, retries}
+		this = attempt{life, call.IdempotencyKey(), call.Number}
 		if earlier, ok := r.given[this]; ok {
 			return earlier, true
 		}

@@ -3,16 +3,17 @@ package player
 import (
 	"github.com/jarengen/jarengen/runtime/chart"
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // Chart plays a generated statechart or flat machine.
 func Chart[S chart.Snapshot, R chart.Outcome](machine chart.Machine[S, value.Value, R]) Document {
 	// Only this much is generic, for it is compiled once for every chart.
-	return func(*script) actions {
+	return func(tasks *script) actions {
 		var current S
 		out := machine.NewResult()
-		p := &chartPlayer{flat: machine.Flat(), result: out}
+		p := &chartPlayer{flat: machine.Flat(), result: out, took: tasks.took}
 		keep := func(next S, err error) error {
 			if err == nil {
 				current, p.state, p.final = next, next.Portable(), next.Final()
@@ -35,6 +36,7 @@ type chartPlayer struct {
 	send    func(event string, in input) error
 	advance func(in input, one bool) error
 	restore func(snapshot value.Value) error
+	took    func(stepper.Transition)
 
 	// After the last call that succeeded.
 	state  value.Value // absent before the first
@@ -107,6 +109,10 @@ func (p *chartPlayer) stepped(err error) value.Value {
 		return failure(err)
 	}
 	result, err := p.result.Portable()
+	for _, taken := range result.Member("transitions").Items() {
+		index, _ := taken.Int()
+		p.took(stepper.Transition{Index: int(index)})
+	}
 	withoutMessage := func(recorded value.Value) value.Value { return recorded.With("message", value.Value{}) }
 	result = result.
 		With("state", p.placed(nil).Member("state")).

@@ -10,6 +10,7 @@ import (
 	"github.com/jarengen/jarengen/runtime/asl/machine"
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/stepper/simulate"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
@@ -41,7 +42,8 @@ func Machine(create func(Task) GeneratedWorkflow) Document {
 					return value.Value{}, err
 				}
 				seed[0]++
-				deployment.Program = &lockstep{Program: deployment.Program, seed: seed}
+				deployment.Watch(tasks.took)
+				deployment.Program = simulate.Lockstep(deployment.Program, seed)
 				return ending(execution.Play(ctx, flow, runID(argument), argument.Member("input")))
 			})
 		}}
@@ -54,7 +56,7 @@ func scriptedTask(log *callLog, execution Execution) Task {
 		if attempt := stepper.AttemptOf(ctx); strings.HasPrefix(attempt.Node, "task") {
 			task = attempt.State
 		}
-		result, err := log.call(task, input, func(name, cause string) error {
+		result, err := log.call(ctx, task, input, func(name, cause string) error {
 			return &asl.Error{Name: cmp.Or(name, "States.TaskFailed"), Cause: cause}
 		})
 		token := asl.TokenOf(ctx)
@@ -82,24 +84,26 @@ func ending(result value.Value, elapsed float64, err error) (value.Value, error)
 	return value.Object(member("status", value.String(string(workflow.Failed))), member("failure", described), took), nil
 }
 
-// virtualTime plays through Run. Callbacks take no time, and then the clock jumps to the next timer.
-type virtualTime struct{ callbacks []workflow.Event }
-
-func (v *virtualTime) Send(_ context.Context, callback workflow.Event) error {
-	v.callbacks = append(v.callbacks, callback)
-	return nil
+// virtualTime plays on a clock that jumps from timer to timer. Callbacks take no time.
+type virtualTime struct {
+	host *simulate.Host
+	key  workflow.Key
 }
 
-func (v *virtualTime) Play(ctx context.Context, flow GeneratedWorkflow, id string, input value.Value) (_ value.Value, now float64, _ error) {
-	result, err := flow.Run(ctx, id, input, workflow.At(now))
-	for err == nil && result.Status == workflow.Waiting {
-		options := []workflow.RunOption{workflow.From(result.Snapshot())}
-		if len(v.callbacks) > 0 {
-			options, v.callbacks = append(options, workflow.WithEvent(v.callbacks[0])), v.callbacks[1:]
-		} else {
-			now, _ = result.Deadline()
-		}
-		result, err = flow.Run(ctx, id, input, append(options, workflow.At(now))...)
+func (v *virtualTime) Send(ctx context.Context, callback workflow.Event) error {
+	return v.host.Send(ctx, v.key, workflow.Message{Event: callback})
+}
+
+func (v *virtualTime) Play(ctx context.Context, flow GeneratedWorkflow, id string, input value.Value) (_ value.Value, elapsed float64, _ error) {
+	v.host, v.key = simulate.NewHost(0, simulate.Crash{}), workflow.Key{Workflow: flow.Name(), RunID: id}
+	deployment, _ := flow.Program() // Register reports the same error
+	input, err := deployment.Input(input)
+	if err = cmp.Or(err, v.host.Register(flow)); err == nil {
+		err = v.host.Start(ctx, v.key, input)
 	}
-	return result.Value, now, err
+	if err != nil {
+		return value.Value{}, 0, err
+	}
+	result, err := v.host.Wait(ctx, v.key)
+	return result, v.host.Now(), cmp.Or(v.host.Runs()[0].Err, err)
 }

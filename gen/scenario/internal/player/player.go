@@ -27,7 +27,7 @@ var documents = map[string]Document{}
 // Register adds a document to those that [Serve] knows.
 func Register(name string, document Document) { documents[name] = document }
 
-// Serve answers each line {"document", "tasks", "steps"} with a line that lists the outcomes.
+// Serve answers each line {"document", "tasks", "steps"} with a line {"outcomes", "taken"}.
 // A step is [action, argument].
 func Serve(in io.Reader, out io.Writer) error {
 	lines := bufio.NewScanner(in)
@@ -38,13 +38,15 @@ func Serve(in io.Reader, out io.Writer) error {
 			return err
 		}
 		name, _ := request.Member("document").Text()
-		do := documents[name](&script{replies: request.Member("tasks"), count: map[string]int{}})
+		tasks := newScript(request.Member("tasks"))
+		do := documents[name](tasks)
 		var outcomes value.ArrayBuilder
 		for _, step := range request.Member("steps").Items() {
 			action, _ := step.Index(0).Text()
 			outcomes.Add(finite(do[action](step.Index(1))))
 		}
-		if _, err := fmt.Fprintln(out, outcomes.Value()); err != nil {
+		answer := value.Object(member("outcomes", outcomes.Value()), member("taken", tasks.transitions()))
+		if _, err := fmt.Fprintln(out, answer); err != nil {
 			return err
 		}
 	}

@@ -3,17 +3,43 @@ package player
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 
+	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/stepper/simulate"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// script is the scripted tasks of one scenario.
+// script is the scripted tasks of one scenario, and the transitions that it has taken.
 type script struct {
-	replies value.Value // lists by task name
+	mu      sync.Mutex
+	replies map[string]*simulate.Replies[value.Value] // by task name
+	taken   map[stepper.Transition]bool
+}
 
-	mu    sync.Mutex
-	count map[string]int
+func newScript(tasks value.Value) *script {
+	s := &script{replies: map[string]*simulate.Replies[value.Value]{}, taken: map[stepper.Transition]bool{}}
+	for name, list := range tasks.Members() {
+		s.replies[name] = &simulate.Replies[value.Value]{List: list.AppendChildren(nil)}
+	}
+	return s
+}
+
+func (s *script) took(transition stepper.Transition) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.taken[transition] = true
+}
+
+// transitions lists each as [state, field, index].
+func (s *script) transitions() value.Value {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return array(slices.Collect(maps.Keys(s.taken)), func(t stepper.Transition) value.Value {
+		return value.Array(value.String(t.State), value.String(t.Field), value.Int(int64(t.Index)))
+	})
 }
 
 // callLog is the calls of one step. It travels in the context, so that a task which
@@ -37,13 +63,13 @@ func (s *script) record(run func(context.Context) (value.Value, error)) value.Va
 // Call is the body of every task's method: it gives the task's next reply.
 func Call(ctx context.Context, task string, input, with value.Value) (value.Value, error) {
 	given := value.Object(member("with", with.OrNull()), member("input", input.OrNull()))
-	return logOf(ctx).call(task, given, func(_, message string) error { return errors.New(message) })
+	return logOf(ctx).call(ctx, task, given, func(_, message string) error { return errors.New(message) })
 }
 
 func logOf(ctx context.Context) *callLog { return ctx.Value(callLogKey{}).(*callLog) }
 
-func (l *callLog) call(task string, given value.Value, throw func(name, message string) error) (value.Value, error) {
-	reply := l.next(task, given)
+func (l *callLog) call(ctx context.Context, task string, given value.Value, throw func(name, message string) error) (value.Value, error) {
+	reply := l.next(ctx, task, given)
 	if thrown := reply.Member("throw"); thrown.Exists() {
 		name, _ := thrown.Member("error").Text()
 		message, _ := thrown.Member("message").Text()
@@ -55,11 +81,12 @@ func (l *callLog) call(task string, given value.Value, throw func(name, message 
 	return given, nil
 }
 
-func (l *callLog) next(task string, given value.Value) value.Value {
+func (l *callLog) next(ctx context.Context, task string, given value.Value) (reply value.Value) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.given[task] = append(l.given[task], given)
-	l.count[task]++
-	replies := l.replies.Member(task)
-	return replies.Index(min(l.count[task], replies.Len()) - 1)
+	if replies := l.replies[task]; replies != nil {
+		reply, _ = replies.Next(ctx)
+	}
+	return reply
 }

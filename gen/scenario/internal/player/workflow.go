@@ -22,6 +22,8 @@ func Workflow(create func(store workflow.Option) GeneratedWorkflow, lowered stri
 	return func(tasks *script) actions {
 		p := &workflowPlayer{tasks: tasks, lowered: lowered}
 		p.flow = create(workflow.WithStore(&p.store))
+		deployment, _ := p.flow.Program() // each step reports the same error
+		deployment.Watch(tasks.took)
 		return actions{"run": p.run, "restore": p.restore, "export": p.export, "lower": p.lower}
 	}
 }
