@@ -39,9 +39,13 @@ var (
 
 // Open returns a store on the application's pool, and creates or migrates its tables.
 func Open(ctx context.Context, pool *pgxpool.Pool) (*Store, error) {
-	group := sqlstore.NewGroup(pooled{pool}, pooled{pool}.writeTogether)
+	db, err := newPooled(ctx, pool)
+	if err != nil {
+		return nil, fmt.Errorf("opening the Postgres store: %w", err)
+	}
+	group := sqlstore.NewGroup(db, db.writeTogether)
 	s := &Store{sqlstore.New(group, dialect), pool, group}
-	err := s.Migrate(ctx, func(ctx context.Context, script string) error {
+	err = s.Migrate(ctx, func(ctx context.Context, script string) error {
 		_, err := pool.Exec(ctx, script, pgx.QueryExecModeSimpleProtocol)
 		return err
 	})
@@ -56,7 +60,7 @@ func Open(ctx context.Context, pool *pgxpool.Pool) (*Store, error) {
 func (s *Store) Close() { s.group.Close() }
 
 // Tx returns the store as a transaction of the application sees it, for engine.Engine.In.
-func Tx(tx pgx.Tx) store.Store { return inTx{sqlstore.New(database{sender: tx}, dialect)} }
+func Tx(tx pgx.Tx) store.Store { return inTx{sqlstore.New(borrowed{tx}, dialect)} }
 
 type inTx struct{ *sqlstore.Store }
 

@@ -239,3 +239,14 @@ func TestSaveWhoseAnswerIsLostIsResolvedByReading(t *testing.T) {
 	assert.Equal(t, 1, tasks.Calls("publish"))
 	assert.Equal(t, 2*result.Generation, commits.Load(), "every save has lost its first answer")
 }
+
+func TestCommitsAreDurableWhateverThePoolsDefault(t *testing.T) {
+	pool := pgtest.Pool(t, pgtest.URL(t)+"&synchronous_commit=off")
+	s := open(t, pool)
+	_, err := pool.Exec(t.Context(), `ALTER TABLE jarengen_revisions ADD COLUMN sync TEXT DEFAULT current_setting('synchronous_commit')`)
+	require.NoError(t, err)
+	require.NoError(t, s.Register(t.Context(), store.Revision{Workflow: "w", Digest: "d"}))
+	var setting string
+	require.NoError(t, pool.QueryRow(t.Context(), `SELECT sync FROM jarengen_revisions`).Scan(&setting))
+	assert.Equal(t, "on", setting)
+}

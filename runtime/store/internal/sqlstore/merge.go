@@ -10,6 +10,9 @@ func mergeable(answer *int64, merged string, statement Statement) Statement {
 	return numberOr(answer, -1, statement)
 }
 
+// OneRun reports whether the statement only changes one run, which it finds by its key.
+func (s Statement) OneRun() bool { return s.answer != nil }
+
 // Merge moves the mergeable statements to the front, where one does the work of all that are alike,
 // for much less than they would cost one by one.
 func Merge(statements []Statement) []Statement {
