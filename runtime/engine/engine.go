@@ -29,7 +29,7 @@ type Config struct {
 	MaxPayload int
 	// Passive makes an engine start, signal and read runs, and leave their work to other processes.
 	Passive bool
-	// Logger hears of failures, never of a run's data; [slog.Default] by default.
+	// Logger hears of failures, and at Debug of each run's life, but never of a run's data; [slog.Default] by default.
 	Logger *slog.Logger
 }
 

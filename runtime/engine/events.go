@@ -166,16 +166,12 @@ func (c client) confirm(ctx context.Context, key workflow.Key, id string) error 
 func (e *Engine) Events(ctx context.Context, key workflow.Key) iter.Seq2[Event, error] {
 	const page = 64
 	return func(yield func(Event, error) bool) {
-		c := e.client()
-		run, err := c.get(ctx, key)
+		run, err := e.Inspect(ctx, key)
 		for after := int64(0); err == nil && after < run.Received; after += page {
-			var events []store.Event
-			err = c.try(ctx, "reading", key, func() error {
-				events, err = c.store.Events(ctx, run.ID, after, page)
-				return err
-			})
-			for _, stored := range events {
-				if !yield(eventOf(stored, run.Ended), nil) {
+			var events []Event
+			events, err = run.Events(ctx, after, page)
+			for _, event := range events {
+				if !yield(event, nil) {
 					return
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/drive"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -59,6 +60,7 @@ func (w *worker) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 	case hasEvent, w.timerIsDue(position) && !unread:
 		w.history.addRecords(plan)
 		w.history.add(Entry{Type: TimerFired, State: position.State, Visit: position.Visit})
+		w.note(ctx, drive.Fired(position, clock()))
 		return true, run.Fire()
 	case position.Status != workflow.Running, unread, len(w.verdicts) > 0, position.HasTimer && position.Deadline < clock():
 		plan.Changed = true
@@ -107,6 +109,7 @@ func (w *worker) deliver(ctx context.Context, run stepper.Run) error {
 	w.inbox, w.record.Handled = w.inbox[1:], stored.Number
 	w.verdicts = append(w.verdicts, store.Verdict{Number: stored.Number, Outcome: string(outcome), Reason: reason(why)})
 	w.history.add(Entry{Type: EventHandled, State: position.State, Visit: position.Visit, Detail: message.Type + ": " + string(outcome)})
+	w.note(ctx, stepper.Notice{Type: stepper.EventHandled, State: position.State, Outcome: string(outcome)})
 	if err != nil {
 		return run.SetTime(position.Time) // it is at rest again
 	}

@@ -3,13 +3,13 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"iter"
 	"sync"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/stepper"
+	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
@@ -34,6 +34,7 @@ const (
 // Entry is a line of a run's history.
 type Entry struct {
 	Time     time.Time     `json:"-"`
+	Write    int64         `json:"-"` // that stored it, from 1
 	Type     EntryType     `json:"type"`
 	State    string        `json:"state,omitempty"`
 	Visit    int64         `json:"visit,omitempty"`
@@ -88,37 +89,34 @@ func encodeHistory(entries ...storedEntry) string {
 	return string(text)
 }
 
-// History yields what has happened to a run, oldest first. It stops after an error.
-func (e *Engine) History(ctx context.Context, key workflow.Key) iter.Seq2[Entry, error] {
-	return func(yield func(Entry, error) bool) {
-		if err := e.client().history(ctx, key, func(entry Entry) bool { return yield(entry, nil) }); err != nil {
-			yield(Entry{}, err)
-		}
+func appendHistory(entries []Entry, commit store.Entry) ([]Entry, error) {
+	var stored []storedEntry
+	if err := json.Unmarshal([]byte(commit.History), &stored); err != nil {
+		return entries, err
 	}
+	for _, entry := range stored {
+		entry.Time, entry.Write = time.UnixMilli(entry.At), commit.Generation
+		entries = append(entries, entry.Entry)
+	}
+	return entries, nil
 }
 
-func (c client) history(ctx context.Context, key workflow.Key, yield func(Entry) bool) error {
+// History yields what has happened to a run, oldest first. It stops after an error.
+func (e *Engine) History(ctx context.Context, key workflow.Key) iter.Seq2[Entry, error] {
 	const page = 64
-	run, err := c.get(ctx, key)
-	if err != nil {
-		return err
-	}
-	for from := int64(1); from <= run.Generation; from += page {
-		commits, err := c.entries(ctx, &run, from, from+page-1)
-		if err != nil {
-			return err
-		}
-		for _, commit := range commits {
-			var entries []storedEntry
-			if err := json.Unmarshal([]byte(commit.History), &entries); err != nil {
-				return corrupt(&run, fmt.Errorf("the history of generation %d: %w", commit.Generation, err))
-			}
+	return func(yield func(Entry, error) bool) {
+		run, err := e.Inspect(ctx, key)
+		for from := int64(1); err == nil && from <= run.Writes; from += page {
+			var entries []Entry
+			entries, err = run.History(ctx, from, from+page-1)
 			for _, entry := range entries {
-				if entry.Time = time.UnixMilli(entry.At); !yield(entry.Entry) {
-					return nil
+				if !yield(entry, nil) {
+					return
 				}
 			}
 		}
+		if err != nil {
+			yield(Entry{}, err)
+		}
 	}
-	return nil
 }

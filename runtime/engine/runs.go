@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
@@ -97,7 +98,10 @@ func (c client) cancel(ctx context.Context, key workflow.Key) error {
 		return err
 	case run.Status != workflow.Canceled:
 		return finished(key)
-	case !c.inTx:
+	case run.Owner == cancellation.Owner:
+		c.notifyStanding(ctx, c.registry.Find(run.Workflow, run.Revision), &run)
+	}
+	if !c.inTx {
 		c.changed(&run)
 		c.waiters.tell(run)
 	}
@@ -134,6 +138,7 @@ func (e *Engine) Retry(ctx context.Context, key workflow.Key) error {
 	case run.Status == workflow.Canceled:
 		return finished(key)
 	}
+	e.log(ctx, slog.LevelDebug, "a run was retried", originOf(&run), run.State)
 	c.changed(&run)
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/stepper"
@@ -108,17 +109,24 @@ func (c client) create(ctx context.Context, w *worker, run stepper.Run) (stored 
 		w.rest(run)
 	}
 	first := store.Entry{Generation: w.record.Generation, Edits: edits, History: w.history.take()}
+	began := time.Now()
 	err = c.try(ctx, "starting", w.record.Key, func() error {
 		stored, err = c.store.Create(ctx, w.record, first)
 		return err
 	})
+	if err != nil || stored.Incarnation != w.record.Incarnation {
+		return stored, err
+	}
+	w.note(ctx, stepper.Notice{Type: stepper.RunStarted, State: stored.State})
+	w.note(ctx, stepper.Notice{Type: stepper.Committed, State: stored.State, Duration: time.Since(began)})
+	w.notifyWrite(ctx)
 	switch {
-	case err != nil || stored.Incarnation != w.record.Incarnation || c.inTx:
+	case c.inTx:
 	case stored.Owner == w.record.Incarnation:
 		w.record.ID, w.fresh, run.Plan().Changed = stored.ID, run, false
 		c.scheduler.launch(w)
 	default:
 		c.scheduler.expect(stored.Due)
 	}
-	return stored, err
+	return stored, nil
 }

@@ -19,10 +19,8 @@ func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value
 	err = e.client().await(ctx, key, true, func(run *store.Run) (bool, error) {
 		switch run.Status {
 		case workflow.Done:
-			if result, err = value.Parse(run.Outcome); err != nil {
-				return true, corrupt(run, fmt.Errorf("its result: %w", err))
-			}
-			return true, nil
+			result, err = resultOf(run)
+			return true, err
 		case workflow.Failed:
 			return true, failed(run)
 		case workflow.Canceled:

@@ -33,24 +33,20 @@ type worker struct {
 	run      stepper.Run
 	inbox    []store.Event
 	verdicts []store.Verdict
+	notices  []stepper.Notice
 	alarm    *time.Timer
 	resting  bool // its last commit gave the run up
 }
 
 func newWorker(e *Engine, program *stepper.Deployment, record store.Run) *worker {
 	w := &worker{engine: e, program: program}
-	w.record, w.origin = record, stepper.Origin{Workflow: record.Workflow, RunID: record.RunID, Incarnation: record.Incarnation}
+	w.record, w.origin = record, originOf(&record)
 	w.received.Store(record.Received)
 	return w
 }
 
 func (w *worker) key() workflow.Key {
 	return workflow.Key{Workflow: w.origin.Workflow, RunID: w.origin.RunID}
-}
-
-func (w *worker) log(level slog.Level, message string, args ...any) {
-	args = append([]any{"workflow", w.origin.Workflow, "run", w.origin.RunID}, args...)
-	w.engine.config.Logger.Log(context.Background(), level, message, args...)
 }
 
 // work drives the run, and reports whether it may still hold the lease.
@@ -68,7 +64,8 @@ func (w *worker) work(ctx context.Context) (holding bool) {
 		w.record.Updated = max(w.record.Updated, now())
 		w.record.Handled, w.verdicts = w.record.Handled-int64(len(w.verdicts)), nil
 		w.history.take() // it tells of what is now undone
-		w.failWith(err, false)
+		w.notices = nil
+		w.failWith(ctx, err, false)
 		_ = w.write(ctx, "") // it fails only once ctx has ended
 	}
 	if ctx.Err() != nil {
@@ -130,7 +127,7 @@ func (w *worker) Commit(ctx context.Context, run stepper.Run, failure error) err
 	hasNews := w.received.Load() > w.record.Handled || w.timerIsDue(position)
 	switch {
 	case failure != nil:
-		w.failWith(failure, position.Status == workflow.Failed)
+		w.failWith(ctx, failure, position.Status == workflow.Failed)
 	case position.Status == workflow.Done, position.Status == workflow.Waiting && !hasNews:
 		w.rest(run)
 	}
@@ -146,20 +143,22 @@ func (w *worker) Commit(ctx context.Context, run stepper.Run, failure error) err
 	return nil
 }
 
-func (w *worker) failWith(failure error, forGood bool) {
+func (w *worker) failWith(ctx context.Context, failure error, forGood bool) {
 	w.fail(failure, forGood)
 	coded, ok := errors.AsType[*fault.Error](failure)
 	if !ok {
 		coded = &fault.Error{}
 	}
 	// The text of a task's error may quote the run's data.
-	w.log(slog.LevelWarn, "a run failed", "state", w.record.State, "code", string(coded.Code), "node", coded.Node)
+	w.engine.log(ctx, slog.LevelWarn, "a run failed", w.origin, w.record.State,
+		slog.String("node", coded.Node), slog.String("code", string(coded.Code)), slog.Bool("retryable", !forGood))
 }
 
 // write commits the record as it stands.
 func (w *worker) write(ctx context.Context, edits string) error {
 	change := store.Change{Lease: w.lease, Standing: w.record.Standing, Edits: edits, History: w.history.take(), Verdicts: w.verdicts}
 	w.verdicts = nil
+	began := time.Now()
 	err := w.persist(ctx, func(ctx context.Context) error {
 		received, err := w.engine.store.Commit(ctx, change)
 		w.hear(received)
@@ -168,6 +167,8 @@ func (w *worker) write(ctx context.Context, edits string) error {
 	if err != nil {
 		return err
 	}
+	w.note(ctx, stepper.Notice{Type: stepper.Committed, State: change.State, Duration: time.Since(began)})
+	w.notifyWrite(ctx)
 	if w.resting = change.Status != workflow.Running; change.Status == workflow.Waiting {
 		if w.received.Load() > change.Handled {
 			change.Due = change.Updated
@@ -199,7 +200,8 @@ func (w *worker) Perform(ctx context.Context, call stepper.Call) (value.Value, e
 // Pause implements [drive.Pauser].
 func (w *worker) Pause(ctx context.Context, failed stepper.Attempt, cause error, delay time.Duration) error {
 	w.history.add(Entry{Type: AttemptFailed, State: failed.State, Visit: failed.Visit, Node: failed.Node, Detail: reason(cause.Error())})
-	w.log(slog.LevelInfo, "a task will be retried", "state", failed.State, "node", failed.Node, "attempt", failed.Number, "delay", delay)
+	w.engine.log(ctx, slog.LevelInfo, "a task will be retried", w.origin, failed.State,
+		slog.String("node", failed.Node), slog.Int("attempt", failed.Number), slog.Duration("delay", delay))
 	select {
 	case <-time.After(delay):
 		return nil

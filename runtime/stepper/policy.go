@@ -16,6 +16,7 @@ import (
 type Deployment struct {
 	Program
 	Policies []Policy // by [graph.Task.Index]; nil if none is set
+	Observer Observer // or nil
 }
 
 // Policy returns the settings of a task.

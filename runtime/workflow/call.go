@@ -36,6 +36,8 @@ type call struct {
 	driver     drive.Driver
 	generation int64
 	accepted   bool
+	wasEnded   bool
+	notices    []stepper.Notice // for the program's observer
 }
 
 func (r *runner) call(ctx context.Context, runID string, input value.Value, options []RunOption) (Progress, error) {
@@ -56,6 +58,10 @@ func (r *runner) call(ctx context.Context, runID string, input value.Value, opti
 		return Progress{}, err
 	}
 	position := run.Position()
+	if r.program.Observer != nil {
+		c.noteEnd(ctx, position, err)
+		c.notify(ctx)
+	}
 	if err == nil {
 		settled := stepper.Record{Type: stepper.RecordType(position.Status)}
 		settled.State, settled.Visit = position.State, position.Visit
@@ -110,8 +116,14 @@ func (c *call) Open(ctx context.Context) (stepper.Run, error) {
 		return nil, fault.New(fault.Conflict, "", "run %q is at generation %d, not %d", c.id, c.generation, c.expected)
 	}
 	// At a wait the time moves on only as timers fire, and at the end not at all. It never moves back.
-	if position := run.Position(); c.timed && (position.Status == Running || c.now < position.Time) {
+	position := run.Position()
+	if c.timed && (position.Status == Running || c.now < position.Time) {
 		err = run.SetTime(c.now)
+	}
+	if c.generation == 0 {
+		c.note(stepper.Notice{Type: stepper.RunStarted, State: position.State})
+	} else {
+		c.wasEnded = position.Status == Done || position.Status == Failed
 	}
 	return run, err
 }
@@ -138,6 +150,7 @@ func (c *call) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 		now = c.now
 	}
 	if position.HasTimer && position.Deadline <= now {
+		c.note(drive.Fired(position, now))
 		return true, run.Fire()
 	}
 	deliver := c.hasEvent && position.Listening
@@ -149,11 +162,19 @@ func (c *call) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 	var err error
 	c.hasEvent = false
 	c.accepted, err = run.Deliver(ctx, c.event)
+	c.noteEvent(position.State, err)
 	return true, err
 }
 
 // Commit implements [drive.Host].
 func (c *call) Commit(ctx context.Context, run stepper.Run, _ error) error {
+	if c.program.Observer != nil {
+		return c.observeCommit(ctx, run)
+	}
+	return c.commit(ctx, run)
+}
+
+func (c *call) commit(ctx context.Context, run stepper.Run) error {
 	if c.store != nil {
 		switch saved, err := c.store.Save(ctx, c.key(), run.Export(c.generation+1), c.generation); {
 		case err != nil:

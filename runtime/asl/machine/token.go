@@ -17,7 +17,7 @@ var encoding = base64.RawURLEncoding
 
 func (r *run) tokenFor(t *thread) string {
 	secret := r.secret(t, "token")
-	return encoding.EncodeToString([]byte(r.Name)) + "." + encoding.EncodeToString([]byte(r.id)) + "." + encoding.EncodeToString(secret[:18])
+	return encoding.EncodeToString([]byte(r.Name)) + "." + encoding.EncodeToString([]byte(r.id)) + "." + encoding.EncodeToString(secret[:encoding.DecodedLen(secretLength)])
 }
 
 // ParseToken returns the run that a token belongs to.

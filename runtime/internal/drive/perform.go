@@ -20,13 +20,15 @@ type Pauser interface {
 func Perform(ctx context.Context, program *stepper.Deployment, origin *stepper.Origin, call stepper.Call, pauser Pauser) (value.Value, error) {
 	attempt := stepper.Attempt{Origin: origin, Place: call.Place, Number: 1}
 	policy := program.Policy(call.Task.Index)
-	if policy.Timeout = cmp.Or(call.Timeout, policy.Timeout); policy == (stepper.Policy{}) && call.Heartbeat == 0 {
+	if policy.Timeout = cmp.Or(call.Timeout, policy.Timeout); policy == (stepper.Policy{}) && call.Heartbeat == 0 && program.Observer == nil {
 		return once(stepper.WithAttempt(ctx, attempt), program, call.Task.Index, call.Input, call.With)
 	}
 	task, input, with := call.Task.Index, call.Input, call.With
 	for ; ; attempt.Number++ {
-		result, err := within(ctx, attempt, policy.Timeout, call.Heartbeat, func(ctx context.Context) (value.Value, error) {
-			return once(ctx, program, task, input, with)
+		result, err := observed(ctx, program.Observer, call.Task, attempt, func(ctx context.Context) (value.Value, error) {
+			return within(ctx, attempt, policy.Timeout, call.Heartbeat, func(ctx context.Context) (value.Value, error) {
+				return once(ctx, program, task, input, with)
+			})
 		})
 		if err == nil || attempt.Number >= policy.Retry.Attempts || !stepper.Retryable(err) || ctx.Err() != nil {
 			return result, err
