@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -201,6 +202,9 @@ func TestWatchFailsWhenItsConnectionIsDropped(t *testing.T) {
 	assert.NoError(t, ctx.Err())
 }
 
+// saved matches the answer to a save: a write, the one row that is read back, and the end of the transaction.
+var saved = regexp.MustCompile(`(?s)(INSERT 0|UPDATE) \d\x00.*SELECT 1\x00Z`)
+
 // deafConn drops the connection in place of every other answer that tells of a commit.
 type deafConn struct {
 	net.Conn
@@ -209,7 +213,7 @@ type deafConn struct {
 
 func (c deafConn) Read(p []byte) (int, error) {
 	n, err := c.Conn.Read(p)
-	if strings.Contains(string(p[:n]), "COMMIT\x00") && c.commits.Add(1)%2 == 1 {
+	if saved.Match(p[:n]) && c.commits.Add(1)%2 == 1 {
 		_ = c.Close() // the reader hears of it
 		return 0, net.ErrClosed
 	}
