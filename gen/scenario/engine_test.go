@@ -16,7 +16,7 @@ import (
 
 var machines = flag.String("machines", "../../testdata/scenarios/state-machines.jsonl", "the scenarios to play on the engine")
 
-// TestMachinesDoTheSameOnTheEngine plays one build through Run, and on the engine with SQLite and a fake clock.
+// TestMachinesDoTheSameOnTheEngine plays one build on the virtual host, and on the engine with SQLite and a fake clock.
 func TestMachinesDoTheSameOnTheEngine(t *testing.T) {
 	scenarios, err := Read(*machines)
 	require.NoError(t, err)
@@ -26,17 +26,17 @@ func TestMachinesDoTheSameOnTheEngine(t *testing.T) {
 	w := workspace(t.TempDir())
 	require.NoError(t, w.build(t.Context(), units))
 
-	throughRun, err := playOn(t.Context(), w.program(), scenarios, unitOf)
+	simulated, err := playOn(t.Context(), w.program(), scenarios, unitOf)
 	require.NoError(t, err)
 	onEngine, err := playOn(t.Context(), buildOnEngine(t, w), scenarios, unitOf)
 	require.NoError(t, err)
 
 	for i, s := range scenarios {
 		t.Run(s.Name, func(t *testing.T) {
-			require.NoError(t, throughRun[i].Err)
+			require.NoError(t, simulated[i].Err)
 			require.NoError(t, onEngine[i].Err)
 			require.Equal(t, len(s.steps), onEngine[i].outcomes.Len())
-			for step, want := range throughRun[i].outcomes.Items() {
+			for step, want := range simulated[i].outcomes.Items() {
 				got := onEngine[i].outcomes.Index(step)
 				assert.Empty(t, compareOutcome(want.With("elapsed", value.Value{}), got))
 				// Each of the engine's timers fires a millisecond after its deadline.
