@@ -10,7 +10,11 @@ func (d *Diagram) chart(chart *model.Chart) {
 	nodes := map[*model.State]*node{nil: &d.root}
 	for _, s := range chart.States {
 		k, label := describeState(s)
-		nodes[s] = d.add(nodes[s.Parent], k, label, effects("entry", s.Entry), effects("exit", s.Exit))
+		regions := ""
+		if s.Kind == model.Parallel {
+			regions = "parallel"
+		}
+		nodes[s] = d.add(nodes[s.Parent], k, label, regions, effects("entry", s.Entry), effects("exit", s.Exit))
 	}
 	if chart.Initial != nil {
 		d.begin(nodes[chart.Initial])
@@ -18,9 +22,6 @@ func (d *Diagram) chart(chart *model.Chart) {
 	for _, s := range chart.States {
 		if s.Initial != nil {
 			d.begin(nodes[s.Initial])
-		}
-		if s.Kind == model.Parallel {
-			nodes[s].label = append(nodes[s].label, "parallel")
 		}
 	}
 	for _, t := range chart.Transitions {

@@ -74,10 +74,11 @@ var paints = map[kind]paint{
 	stop:    {fill: "#dafbe1", stroke: "#1a7f37", thick: true},
 	proxy:   {fill: "#f6f8fa", stroke: "#8c959f", dashed: true},
 	group:   {fill: "#f6f8fa", stroke: "#8c959f"},
-	region:  {fill: "#ffffff", stroke: "#8c959f", dashed: true},
+	region:  {fill: "none", stroke: "#8c959f", dashed: true},
 }
 
 type node struct {
+	index    int // in Diagram.nodes
 	id       string
 	kind     kind
 	label    []string // its name, and then its details
@@ -102,7 +103,7 @@ type edge struct {
 }
 
 func (d *Diagram) add(parent *node, k kind, label ...string) *node {
-	n := &node{id: "n" + strconv.Itoa(len(d.nodes)), kind: k, label: lines(label), parent: parent}
+	n := &node{index: len(d.nodes), id: "n" + strconv.Itoa(len(d.nodes)), kind: k, label: lines(label), parent: parent}
 	d.nodes, parent.children = append(d.nodes, n), append(parent.children, n)
 	return n
 }

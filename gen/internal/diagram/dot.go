@@ -9,40 +9,47 @@ import (
 // DOT returns the diagram in the language of Graphviz.
 func (d *Diagram) DOT() []byte {
 	out := bytes.NewBufferString(`digraph {
-  graph [compound=true, fontname=Helvetica, fontsize=12, labeljust=l, nodesep=0.5, pad=0.2]
+  graph [compound=true, newrank=true, fontname=Helvetica, fontsize=12, labeljust=l, nodesep=0.5, pad=0.2]
   node [fontname=Helvetica, fontsize=12, height=0.4, margin="0.15,0.07"]
   edge [fontname=Helvetica, fontsize=10, color="#57606a", arrowsize=0.8]
 `)
 	writeDOTNodes(out, d.root.children, "  ")
 	for _, e := range d.edges {
-		var attributes []string
-		if len(e.label) > 0 {
-			attributes = append(attributes, "label=< "+strings.ReplaceAll(dotLines(e.label), "<br/>", " <br/> ")+" >")
-		}
-		if e.stroke != plain {
-			attributes = append(attributes, "style=dashed")
-		}
-		if e.stroke == caught {
-			attributes = append(attributes, fmt.Sprintf("color=%q, fontcolor=%[1]q", red))
-		}
-		// An arrow joins two nodes, and can be cut off at the border of a cluster around either.
-		if e.from.isGroup() {
-			attributes = append(attributes, "ltail=cluster_"+e.from.id)
-		}
-		if e.to.isGroup() {
-			attributes = append(attributes, "lhead=cluster_"+e.to.id)
-		}
-		if e.from.isGroup() || e.to.isGroup() {
-			attributes = append(attributes, "minlen=2")
-		}
-		fmt.Fprintf(out, "  %s -> %s", e.from.last().id, e.to.first().id)
-		if len(attributes) > 0 {
-			fmt.Fprintf(out, " [%s]", strings.Join(attributes, ", "))
-		}
-		out.WriteString("\n")
+		writeDOTEdge(out, e)
 	}
 	out.WriteString("}\n")
 	return out.Bytes()
+}
+
+func writeDOTEdge(out *bytes.Buffer, e edge) {
+	var attributes []string
+	if len(e.label) > 0 {
+		attributes = append(attributes, "label=< "+strings.ReplaceAll(dotLines(e.label), "<br/>", " <br/> ")+" >")
+	}
+	if e.stroke != plain {
+		attributes = append(attributes, "style=dashed")
+	}
+	if e.stroke == caught {
+		attributes = append(attributes, fmt.Sprintf("color=%q, fontcolor=%[1]q", red))
+	}
+	if e.from.isGroup() && e.to.index < e.from.index { // or else Graphviz puts the earlier state below the group
+		e.from, e.to, attributes = e.to, e.from, append(attributes, "dir=back")
+	}
+	// An arrow joins two nodes, and can be cut off at the border of a cluster around either.
+	if e.from.isGroup() {
+		attributes = append(attributes, "ltail=cluster_"+e.from.id)
+	}
+	if e.to.isGroup() {
+		attributes = append(attributes, "lhead=cluster_"+e.to.id)
+	}
+	if e.from.isGroup() || e.to.isGroup() {
+		attributes = append(attributes, "minlen=2")
+	}
+	fmt.Fprintf(out, "  %s -> %s", e.from.last().id, e.to.first().id)
+	if len(attributes) > 0 {
+		fmt.Fprintf(out, " [%s]", strings.Join(attributes, ", "))
+	}
+	out.WriteString("\n")
 }
 
 func (n *node) first() *node {
@@ -63,7 +70,7 @@ func (n *node) last() *node {
 }
 
 var dotShapes = map[kind]string{
-	choice: "hexagon", data: "polygon, skew=0.15", history: "ellipse",
+	choice: "hexagon, margin=0.02", data: "polygon, skew=0.15, margin=0.02", history: "ellipse",
 	start: "circle, width=0.15, fixedsize=true, height=0.15", stop: "doublecircle, width=0.12, fixedsize=true, height=0.12",
 }
 

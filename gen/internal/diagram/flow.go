@@ -11,11 +11,11 @@ import (
 func (d *Diagram) dag(parent *node, dag *model.DAG) {
 	nodes := make([]*node, len(dag.Nodes))
 	for i, n := range dag.Nodes {
-		k, detail := describeNode(n)
+		k, label := describeNode(n)
 		if n.Checkpoint && n.Kind != model.OutputNode {
-			detail += ", checkpoint"
+			label = append(label, "(checkpoint)")
 		}
-		nodes[i] = d.add(parent, k, name(n.ID), detail)
+		nodes[i] = d.add(parent, k, label...)
 		for _, e := range n.Inbound {
 			var label []string
 			if e.Select != nil {
@@ -29,26 +29,31 @@ func (d *Diagram) dag(parent *node, dag *model.DAG) {
 	}
 }
 
-func describeNode(n *model.Node) (kind, string) {
-	switch n.Kind {
+func describeNode(n *model.Node) (kind, []string) {
+	switch label := name(n.ID); n.Kind {
 	case model.InputNode:
-		return data, "input"
+		return data, []string{label, "(input)"}
 	case model.OutputNode:
-		return data, "output"
+		return data, []string{label, "(output)"}
 	case model.ConstNode:
-		return data, "= " + brief(n.Const.String())
+		return data, []string{label, "= " + brief(n.Const.String())}
 	case model.TaskNode:
-		return task, call(n.Task)
+		return task, calling(label, n.Task)
 	default:
-		return state, "query"
+		return state, []string{label, "(query)"}
 	}
 }
 
-func call(t *model.Task) string {
-	if t.Version == "" {
-		return name(t.Name)
+// calling labels what calls a task, and says a name that they share once.
+func calling(label string, t *model.Task) []string {
+	call := name(t.Name)
+	if t.Version != "" {
+		call += " v" + name(t.Version)
 	}
-	return name(t.Name) + " v" + name(t.Version)
+	if label == name(t.Name) {
+		return []string{call}
+	}
+	return []string{label, call}
 }
 
 var stepKinds = map[model.StepKind]kind{
@@ -89,7 +94,7 @@ func (d *Diagram) step(parent *node, step *model.Step) *node {
 		limit = fmt.Sprintf("limit %d", step.Limit)
 	}
 	if step.Shorthand {
-		return d.add(parent, task, label, call(step.Work.Output.Inbound[0].From.Task), limit)
+		return d.add(parent, task, append(calling(label, step.Work.Output.Inbound[0].From.Task), limit)...)
 	}
 	n := d.add(parent, stepKinds[step.Kind], label, limit)
 	if step.Work != nil {

@@ -13,7 +13,7 @@ import (
 // Mermaid returns the diagram as a flowchart. Mermaid's state diagrams cannot draw an arrow
 // between the insides of two states.
 func (d *Diagram) Mermaid() []byte {
-	out := bytes.NewBufferString("flowchart TB\n")
+	out := bytes.NewBufferString("---\nconfig: { flowchart: { wrappingWidth: 320 } }\n---\nflowchart TB\n")
 	writeMermaidNodes(out, d.root.children, "  ")
 	var catches []string
 	for i, e := range d.edges {
@@ -38,7 +38,7 @@ func (d *Diagram) Mermaid() []byte {
 
 var mermaidShapes = map[kind]string{
 	task: `["%s"]`, choice: `{{"%s"}}`, data: `[/"%s"/]`, final: `(["%s"])`, failure: `(["%s"])`, history: `(["%s"])`,
-	state: `("%s")`, wait: `("%s")`, proxy: `("%s")`, start: `((" %s"))`, stop: `(((" %s")))`,
+	state: `("%s")`, wait: `("%s")`, proxy: `("%s")`, start: "@{ shape: sm-circ }", stop: "@{ shape: fr-circ }",
 }
 
 func writeMermaidNodes(out *bytes.Buffer, nodes []*node, margin string) {
@@ -49,11 +49,7 @@ func writeMermaidNodes(out *bytes.Buffer, nodes []*node, margin string) {
 			out.WriteString(margin + "end\n")
 			continue
 		}
-		label := mermaidLines(n.label)
-		if len(n.label) > 1 {
-			label = mermaidLines(n.label[:1]) + "<br><small>" + mermaidLines(n.label[1:]) + "</small>"
-		}
-		fmt.Fprintf(out, "%s%s"+mermaidShapes[n.kind]+"\n", margin, n.id, label)
+		out.WriteString(margin + n.id + strings.Replace(mermaidShapes[n.kind], "%s", mermaidLines(n.label), 1) + "\n")
 	}
 }
 
@@ -87,14 +83,16 @@ func mermaidLines(label []string) string {
 // harmless, the start of a Markdown list or link, and a direction statement, which it finds anywhere in a line.
 var mermaidSyntax = regexp.MustCompile(`[^\pL\pN ,.$/()\[\]=+?'·×≠≤≥…-]|^[-+]|^\d+[.)]|\]\(|www\.|direction `)
 
-// mermaidText ends each piece of syntax with an entity instead.
+// mermaidLateSyntax matches what Mermaid acts on after it has read entities: $$math$$, and its own marks for entities.
+var mermaidLateSyntax = regexp.MustCompile(`\$\$+|\x{fb02}°|¶ß`)
+
+// mermaidText ends each piece of syntax with an entity instead, or parts it with an invisible word joiner.
 func mermaidText(text string) string {
-	text = mermaidSyntax.ReplaceAllStringFunc(text, func(syntax string) string {
+	text = mermaidLateSyntax.ReplaceAllStringFunc(text, func(syntax string) string {
+		return strings.Join(strings.Split(syntax, ""), "\u2060")
+	})
+	return mermaidSyntax.ReplaceAllStringFunc(text, func(syntax string) string {
 		runes := []rune(syntax)
 		return fmt.Sprintf("%s#%d;", string(runes[:len(runes)-1]), runes[len(runes)-1])
 	})
-	// Mermaid looks for $$math$$ after it has read the entities, so an invisible word joiner parts the signs.
-	return dollars.ReplaceAllStringFunc(text, func(signs string) string { return strings.Join(strings.Split(signs, ""), "#8288;") })
 }
-
-var dollars = regexp.MustCompile(`\$\$+`)

@@ -35,7 +35,7 @@ func records(history *model.State) *lists {
 }
 
 func (l *lists) leaves() []*lists {
-	if len(l.parts) == 0 {
+	if len(l.parts) == 0 && l.parent != nil { // a flat machine may have no states at all
 		return []*lists{l}
 	}
 	var leaves []*lists
@@ -62,7 +62,7 @@ func (l *lists) companions() []*lists {
 
 // find returns a list whose ids are all allowed, or nil.
 func (l *lists) find(allowed func(id string) bool) []string {
-	if len(l.parts) == 0 && allowed(l.id) {
+	if len(l.parts) == 0 && l.parent != nil && allowed(l.id) {
 		return []string{l.id}
 	}
 	var list []string

@@ -53,7 +53,7 @@ func outlineOf(document *model.Document) *outline {
 		o.machineStates(root.Member("States"), value.Value{})
 	}
 	for _, task := range document.Tasks {
-		o.add("task "+quote(task.Name), object().With("version", optional(task.Version)).With("method", value.String(task.Method)))
+		o.add("task "+quote(task.Name), object().With("version", optional(task.Version)))
 	}
 	return o
 }

@@ -43,6 +43,9 @@ func (r *Report) judgeSnapshots(before, after *model.Chart, parts []*part, partn
 			j.timer(t)
 		}
 	}
+	if len(r.Breaks) > 0 && len(r.Changes) == 0 {
+		r.Changes = []string{"~ transition order, between states"}
+	}
 	for _, t := range after.Transitions {
 		isNew := t.Index >= len(before.Transitions) || before.Transitions[t.Index].Trigger != model.After
 		if t.Trigger == model.After && isNew && j.partners[t] == nil && j.wasActive(t.From) {
