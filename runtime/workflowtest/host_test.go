@@ -187,17 +187,17 @@ func (s *spy) Fatalf(format string, args ...any) {
 
 func TestMistakesFailTheTest(t *testing.T) {
 	for want, mistake := range map[string]func(testing.TB, dynamic){
-		`has no task "drafts"; its tasks are ["draft" "join"`: func(tb testing.TB, flow dynamic) { //nolint:thelper // not a helper
+		`has no task "drafts"; its tasks are ["draft" "join"`: func(tb testing.TB, flow dynamic) {
 			workflowtest.Script(tb, flow).On("drafts")
 		},
-		`the reply of task "draft" has no JSON form`: func(tb testing.TB, flow dynamic) { //nolint:thelper // as above
+		`the reply of task "draft" has no JSON form`: func(tb testing.TB, flow dynamic) {
 			workflowtest.Script(tb, flow).On("draft").Return(make(chan int))
 		},
-		`task "left" has no scripted reply`: func(tb testing.TB, flow dynamic) { //nolint:thelper // as above
+		`task "left" has no scripted reply`: func(tb testing.TB, flow dynamic) {
 			workflowtest.Script(tb, flow).On("draft").Return(1)
 			_, _ = flow.Start(t.Context(), workflowtest.NewHost(tb, flow), "r", value.Null())
 		},
-		`the clock cannot advance by -1s`: func(tb testing.TB, flow dynamic) { //nolint:thelper // as above
+		`the clock cannot advance by -1s`: func(tb testing.TB, flow dynamic) {
 			workflowtest.NewHost(tb, flow).Advance(-time.Second)
 		},
 	} {
