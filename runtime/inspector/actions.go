@@ -23,7 +23,7 @@ func (h *handler) act(w http.ResponseWriter, r *http.Request) error {
 		if err := r.ParseForm(); err != nil {
 			return badRequest("the form cannot be read: %w", err)
 		}
-		do = func(ctx context.Context, key workflow.Key) error { return h.send(ctx, key, r.PostForm) }
+		do = func(ctx context.Context, key workflow.Key) error { return h.send(ctx, key, r.Form) }
 	default:
 		return &refusal{http.StatusForbidden, fmt.Errorf("this inspector does not allow %q", action)}
 	}
@@ -39,7 +39,10 @@ func (h *handler) act(w http.ResponseWriter, r *http.Request) error {
 }
 
 func (h *handler) send(ctx context.Context, key workflow.Key, form url.Values) (err error) {
-	message := workflow.Message{ID: form.Get("id"), Event: workflow.Event{Type: form.Get("type")}}
+	message := workflow.Message{ID: form.Get("id"), Event: workflow.Event{Type: form.Get("type")}, Wait: form.Get("wait")}
+	if message.Visit, err = number(form, "visit"); err != nil {
+		return err
+	}
 	if payload := form.Get("payload"); strings.TrimSpace(payload) != "" {
 		if message.Payload, err = value.Parse(payload); err != nil {
 			return badRequest("the payload is not JSON: %w", err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
 const branchesPerPage = 20
@@ -73,10 +74,13 @@ func (p *runPage) filled(label string, state value.Value, path ...string) *excer
 
 func (p *runPage) addJaren(state value.Value) {
 	if len(p.Values) == 0 { // a result is the last data
-		p.Values = appendExcerpt(p.Values, p.part("Data", state, "context", "data"))
+		p.Values = appendExcerpt(p.Values, p.part("Current", state, "context", "data"))
 	}
 	p.Values = appendExcerpt(p.Values, p.part("Input", state, "context", "input"),
 		p.filled("Results by state", state, "context", "results"), p.filled("Last event", state, "context", "event"))
+	if p.Status == workflow.Waiting {
+		p.SendTo = p.SendTo.With("wait", p.State).withNumber("visit", p.Visit)
+	}
 	pending := state.Member("pending")
 	if name, ok := pending.Member("state").Text(); ok && !p.Ended {
 		visit, _ := pending.Member("visit").Int()
@@ -86,7 +90,7 @@ func (p *runPage) addJaren(state value.Value) {
 }
 
 var phases = map[string]string{
-	"sleeping": "sleeps", "backoff": "waits to retry", "handing": "hands out a task token", "awaiting": "waits for a task token",
+	"sleeping": "sleeps", "backoff": "waits to retry", "handing": "hands out a task token", "awaiting": "waits for its callback",
 }
 
 func (p *runPage) addMachine(state value.Value, skip int64) {

@@ -30,7 +30,8 @@ func statusOf(err error) int {
 		return http.StatusServiceUnavailable
 	case errors.Is(err, fault.BadRun):
 		return http.StatusInternalServerError
-	case errors.Is(err, workflow.ErrFinished), errors.Is(err, workflow.ErrUnknownRevision), errors.Is(err, fault.Conflict):
+	case errors.Is(err, workflow.ErrFinished), errors.Is(err, workflow.ErrLate),
+		errors.Is(err, workflow.ErrUnknownRevision), errors.Is(err, fault.Conflict):
 		return http.StatusConflict
 	}
 	return http.StatusBadRequest // the engine has refused a name or an event

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"html"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -194,7 +195,7 @@ func TestNoPageGivesAwayATokenOrTheSeed(t *testing.T) {
 		run := r.start("callback", "r", "{}")
 		token := string(tokens[0])
 		require.NoError(r, tokens[0].SendHeartbeat(r.ctx, r.engine))
-		r.reads(r.get(run), "Ask waits for a task token", "TaskHeartbeat accepted", ".[hidden]")
+		r.reads(r.get(run), "Ask waits for its callback", "TaskHeartbeat accepted", ".[hidden]")
 
 		// Another run has the token everywhere, also where values and texts are cut.
 		tasks.Publish = failing(strings.Repeat(token+" ", 100))
@@ -276,6 +277,17 @@ func TestAnOperatorSendsRetriesAndCancels(t *testing.T) {
 		assert.Equal(r, http.StatusConflict, post(run+"&do=cancel", nil))
 		assert.Equal(r, http.StatusSeeOther, post(other+"&do=cancel", nil))
 		assert.Equal(r, workflow.Canceled, r.status("other"))
+	})
+}
+
+func TestAStalePageCannotAnswerALaterWait(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.serve(fixture.NewReview(&fixture.Tasks{}))
+		r.handler = operator.New(r.engine)
+		form := regexp.MustCompile(`action="([^"]*do=send[^"]*)"`).FindStringSubmatch(string(r.get(r.start("review", "r", "1"))))
+		target := html.UnescapeString(form[1])
+		assert.Equal(r, http.StatusSeeOther, r.request(http.MethodPost, target, url.Values{"type": {"redo"}}).Code)
+		assert.Equal(r, http.StatusConflict, r.request(http.MethodPost, target, url.Values{"type": {"redo"}}).Code)
 	})
 }
 

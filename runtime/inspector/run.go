@@ -27,6 +27,7 @@ type runPage struct {
 	Values   []excerpt
 
 	CanRetry, CanCancel, CanSend bool
+	SendTo                       link   // names the wait that the page shows, so that a stale page cannot answer a later one
 	EventID                      string // makes the form safe to submit twice
 }
 
@@ -61,6 +62,7 @@ func (h *handler) showRun(w http.ResponseWriter, r *http.Request) error {
 		CanCancel: h.config.Cancel && !run.Ended,
 		CanSend:   h.config.Send && !run.Ended && run.Registered,
 		EventID:   rand.Text(),
+		SendTo:    linkTo(run).With("do", "send"),
 	}
 	if run.Err != nil {
 		page.Failure = page.text(run.Err.Error(), "error")
