@@ -15,7 +15,7 @@ import (
 const (
 	doorDocument = `{
   "initial": "shut",
-  "states": ["shut", "open"],
+  "states": ["shut", { "id": "open", "final": true }],
   "transitions": [{ "from": "shut", "event": "push", "to": "open" }]
 }
 `

@@ -26,8 +26,8 @@ func explore(chart *model.Chart, live [][]*model.Transition) (reached, completes
 			e.enterDefaults(root)
 		}
 	}
-	for i := 0; i < len(e.queue); i++ {
-		e.take(e.queue[i])
+	for ; len(e.queue) > 0; e.queue = e.queue[1:] {
+		e.take(e.queue[0])
 	}
 	for _, m := range e.marks {
 		reached, completes = append(reached, m.reached), append(completes, m.completes)

@@ -25,7 +25,9 @@ func (t trigger) wider() trigger {
 	return t
 }
 
-func isAutomatic(t *model.Transition) bool { return t.Trigger == model.Always || t.Trigger == model.Done }
+func isAutomatic(t *model.Transition) bool {
+	return t.Trigger == model.Always || t.Trigger == model.Done
+}
 
 // shadows finds the transitions that others always forestall. Its slices go by a state's index.
 type shadows struct {

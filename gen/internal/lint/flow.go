@@ -1,8 +1,6 @@
 package lint
 
 import (
-	"iter"
-	"maps"
 	"slices"
 
 	"github.com/jarengen/jarengen/gen/internal/digraph"
@@ -10,56 +8,21 @@ import (
 
 // flow is the ways that a run of a workflow or a state machine can take, by the index of each state.
 type flow struct {
-	next     [][]int
-	branches [][]int // the states that begin inside each one, and lead nowhere outside it
-	ends     []int
-
-	search  int   // numbers the searches, so that none has to clear the marks of the last
-	visited []int // the last search to find each state
+	next ways // what can follow a state
+	all  ways // next, and the first state of each branch, which leads nowhere outside it
+	ends []int
 }
 
-func newFlow(states int) *flow {
-	return &flow{next: make([][]int, states), branches: make([][]int, states), visited: make([]int, states)}
-}
+func newFlow(states int) *flow { return &flow{next: make(ways, states), all: make(ways, states)} }
 
-// from yields, nearest first, the states given and all that can follow them.
-func (f *flow) from(starts ...int) iter.Seq[int] {
-	return func(yield func(int) bool) {
-		f.search++
-		var queue []int
-		visit := func(states []int) {
-			for _, state := range states {
-				if f.visited[state] != f.search {
-					f.visited[state], queue = f.search, append(queue, state)
-				}
-			}
-		}
-		visit(starts)
-		for i := 0; i < len(queue) && yield(queue[i]); i++ {
-			visit(f.next[queue[i]])
-			visit(f.branches[queue[i]])
-		}
-	}
-}
-
-func (f *flow) reached(starts ...int) []bool {
-	reached := make([]bool, len(f.next))
-	for state := range f.from(starts...) {
-		reached[state] = true
-	}
-	return reached
+func (f *flow) link(from, to int) {
+	f.next[from], f.all[from] = append(f.next[from], to), append(f.all[from], to)
 }
 
 // traps returns loops that a run can enter, and from which no way leads to an end.
 func (f *flow) traps(reached []bool) [][]int {
-	backwards := newFlow(len(f.next))
-	for state, next := range f.next {
-		for _, to := range next {
-			backwards.next[to] = append(backwards.next[to], state)
-		}
-	}
 	var trapped []int
-	for state, canEnd := range backwards.reached(f.ends...) {
+	for state, canEnd := range f.next.reversed().reached(f.ends...) {
 		if reached[state] && !canEnd {
 			trapped = append(trapped, state)
 		}
@@ -67,53 +30,52 @@ func (f *flow) traps(reached []bool) [][]int {
 	return digraph.Cycles(trapped, func(state int) []int { return f.next[state] })
 }
 
-// datum is a result or a variable.
-type datum struct {
-	name    string
-	setInto []int // the states that can be entered just as it is set
-	readers map[int][]read
-}
+// ways holds the states that each one leads to.
+type ways [][]int
 
-// data holds what a document sets and reads, in the order of first mention.
-type data struct {
-	all    []*datum
-	byName map[string]*datum
-}
-
-func (d *data) named(name string) *datum {
-	if d.byName == nil {
-		d.byName = map[string]*datum{}
-	}
-	if d.byName[name] == nil {
-		d.byName[name] = &datum{name: name, readers: map[int][]read{}}
-		d.all = append(d.all, d.byName[name])
-	}
-	return d.byName[name]
-}
-
-func (d *data) noteReads(state int, reads []read) {
-	for _, r := range reads {
-		readers := d.named(r.name).readers
-		readers[state] = append(readers[state], r)
-	}
-}
-
-// tooEarly returns the reads that never come after the datum is set. The search stops at the last reader.
-func (f *flow) tooEarly(d *datum) []read {
-	waiting := len(d.readers)
-	for state := range f.from(d.setInto...) {
-		if d.readers[state] != nil {
-			waiting--
-		}
-		if waiting == 0 {
-			return nil
+func (w ways) reversed() ways {
+	backwards := make(ways, len(w))
+	for state, next := range w {
+		for _, to := range next {
+			backwards[to] = append(backwards[to], state)
 		}
 	}
-	var early []read
-	for _, state := range slices.Sorted(maps.Keys(d.readers)) {
-		if f.visited[state] != f.search {
-			early = append(early, d.readers[state]...)
+	return backwards
+}
+
+// walk marks the unmarked states that start leads to, and appends each to order after those that it leads to.
+func (w ways) walk(start int, marked []bool, order []int) []int {
+	if marked[start] {
+		return order
+	}
+	marked[start] = true
+	for _, next := range w[start] {
+		order = w.walk(next, marked, order)
+	}
+	return append(order, start)
+}
+
+func (w ways) reached(starts ...int) []bool {
+	marked := make([]bool, len(w))
+	for _, start := range starts {
+		w.walk(start, marked, nil)
+	}
+	return marked
+}
+
+// components groups the states that lead to each other, by Kosaraju's algorithm. No group leads to an earlier one.
+func (w ways) components() (groups [][]int) {
+	var order []int
+	marked := make([]bool, len(w))
+	for state := range w {
+		order = w.walk(state, marked, order)
+	}
+	clear(marked)
+	backwards := w.reversed()
+	for _, state := range slices.Backward(order) {
+		if !marked[state] {
+			groups = append(groups, backwards.walk(state, marked, nil))
 		}
 	}
-	return early
+	return groups
 }

@@ -19,21 +19,21 @@ func (l *linter) machine(m *model.Machine) {
 			if exit.Next == nil {
 				f.ends = append(f.ends, i)
 			} else {
-				f.next[i] = append(f.next[i], exit.Next.Index)
+				f.link(i, exit.Next.Index)
 			}
 		}
 		for _, first := range state.Branches {
-			f.branches[i] = append(f.branches[i], first.Index)
+			f.all[i] = append(f.all[i], first.Index)
 		}
 		if state.Type == model.FailState {
 			f.ends = append(f.ends, i)
 		}
 	}
-	reached := f.reached(m.Start.Index)
-	var variables data
+	reached := f.all.reached(m.Start.Index)
+	variables := newData()
 	for i, state := range m.States {
 		if reached[i] {
-			noteVariables(&variables, state, exits[i])
+			noteVariables(variables, state, exits[i])
 		} else if state.Parent == nil || reached[state.Parent.Index] {
 			l.warnName(codeUnreachable, state.Pointer, "the state %q can never be entered", state.Name)
 		}
@@ -41,14 +41,12 @@ func (l *linter) machine(m *model.Machine) {
 	for _, loop := range f.traps(reached) {
 		l.trap(m.States[loop[0]].Pointer, digraph.Trail(loop, func(i int) string { return m.States[i].Name }))
 	}
-	for _, variable := range variables.all {
-		for _, r := range f.tooEarly(variable) {
-			hint := ""
-			if variable.setInto == nil {
-				hint = suggest(l, r.name, variables.byName)
-			}
-			l.warn(codeNeverThere, r.pointer, "the variable $%s is never set before this state%s", r.name, hint)
+	for r := range variables.tooEarly(f.all) {
+		hint := ""
+		if variables.byName[r.name].setInto == nil {
+			hint = suggest(l, r.name, variables.byName)
 		}
+		l.warn(codeNeverThere, r.pointer, "the variable $%s is never set before this state%s", r.name, hint)
 	}
 }
 

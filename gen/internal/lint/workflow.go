@@ -15,13 +15,13 @@ func (l *linter) workflow(w *model.Workflow) {
 	f := newFlow(len(w.Steps))
 	for _, step := range w.Steps {
 		for _, to := range l.successors(step) {
-			f.next[step.Index] = append(f.next[step.Index], to.Index)
+			f.link(step.Index, to.Index)
 		}
 		if step.Work != nil {
 			l.dag(step.Work)
 		}
 	}
-	reached := f.reached(w.Initial.Index)
+	reached := f.all.reached(w.Initial.Index)
 	finishes := map[*model.Step]bool{} // nil stands for the workflow
 	for _, step := range w.Steps {
 		if step.Kind == model.FinalStep && reached[step.Index] {
@@ -101,7 +101,7 @@ func (l *linter) history(w *model.Workflow, f *flow, reached []bool) {
 			return steps[r.name] == nil
 		})
 	}
-	var results data
+	results := newData()
 	for _, step := range w.Steps {
 		queries := []*expr.Query{step.Input}
 		for _, route := range step.Routes {
@@ -114,16 +114,16 @@ func (l *linter) history(w *model.Workflow, f *flow, reached []bool) {
 			}
 		}
 	}
-	for _, result := range results.all {
-		step, why := steps[result.name], "the state %q has no work, and so no result"
-		if step.Kind == model.WorkStep {
-			why = "the state %q never finishes before this query runs, and so has no result yet"
-			if reached[step.Index] {
-				result.setInto = f.next[step.Index]
-			}
+	for _, step := range w.Steps {
+		if result := results.byName[step.ID]; result != nil && step.Kind == model.WorkStep && reached[step.Index] {
+			result.setInto = f.next[step.Index]
 		}
-		for _, r := range f.tooEarly(result) {
-			l.warn(codeNeverThere, r.pointer, why, step.ID)
+	}
+	for r := range results.tooEarly(f.all) {
+		if steps[r.name].Kind == model.WorkStep {
+			l.warn(codeNeverThere, r.pointer, "the state %q never finishes before this query runs, and so has no result yet", r.name)
+		} else {
+			l.warn(codeNeverThere, r.pointer, "the state %q has no work, and so no result", r.name)
 		}
 	}
 }
