@@ -68,18 +68,19 @@ func TestDiffsInTheManualAreCurrent(t *testing.T) {
 }
 
 func TestDiffStatus(t *testing.T) {
+	const door = `{"initial": "shut", "states": ["shut", "open"], "transitions": [{"from": "shut", "to": "open"}]}`
 	inProject(t, map[string]string{
 		"job.json":    jobDocument,
 		"job.yaml":    "states: {end: {final: true}}\ninitial: end\nrevision: 1\n$workflow: 0.2\n",
-		"door.json":   doorDocument,
-		"wider.json":  strings.Replace(doorDocument, `"open"]`, `"open", "ajar"]`, 1),
-		"broken.json": strings.Replace(doorDocument, `"to": "open"`, `"to": "opne"`, 1),
+		"door.json":   door,
+		"wider.json":  strings.Replace(door, `"open"]`, `"open", "ajar"]`, 1),
+		"broken.json": strings.Replace(door, `"to": "open"`, `"to": "opne"`, 1),
 	})
 	assert.Equal(t, "No state, transition or task changed.\n\nStored runs resume.\n", expectExit(t, 0, "diff", "job.json", "job.yaml"))
 	assert.Equal(t, "+ state \"ajar\"\n\nStored snapshots resume.\n", expectExit(t, 3, "diff", "door.json", "wider.json"))
 	assert.Contains(t, expectExit(t, 4, "diff", "wider.json", "door.json"), `refused: a snapshot in "ajar", which is gone`)
 	assert.Contains(t, expectExit(t, 4, "diff", "door.json", "job.json"), "a workflow cannot read what a flat machine stored")
-	assert.Contains(t, expectExit(t, 1, "diff", "door.json", "broken.json"), "broken.json:4:")
+	assert.Contains(t, expectExit(t, 1, "diff", "door.json", "broken.json"), "broken.json:1:")
 	assert.Contains(t, expectExit(t, 1, "graph", "missing.json"), "cannot read the document")
 	expectExit(t, 2, "diff", "door.json")
 	expectExit(t, 2, "graph")

@@ -72,7 +72,10 @@ func details(s *model.MachineState) []string {
 		all = append(all, "parallel")
 	}
 	if s.Map != nil {
-		all = append(all, "for each item", field("concurrency", s.Map.MaxConcurrency))
+		all = append(all, "for each item")
+		if limit := s.Map.MaxConcurrency; limit != nil && limit.Source.Value.String() != "0" { // 0 is no limit
+			all = append(all, field("concurrency", limit))
+		}
 	}
 	return append(all, seconds("timeout", s.TimeoutSeconds), seconds("heartbeat", s.HeartbeatSeconds))
 }
