@@ -10,7 +10,7 @@ import (
 )
 
 // refusal is an error that knows its HTTP status.
-type refusal struct { //nolint:errname // it reads better so
+type refusal struct {
 	status int
 	error
 }

@@ -63,7 +63,7 @@ func TestRunsAreListedByWorkflowAndStatusInPages(t *testing.T) {
 			r.start("review", fmt.Sprint("essay-", n+1), "1")
 		}
 		r.start("spread", "essay-7", "[]")
-		r.send("review", "essay-9", "approve", `{"accept": true}`)
+		r.send("essay-9", "approve", `{"accept": true}`)
 
 		reviews := r.get("?").links("review")[0]
 		pages := r.leaf(reviews, "Older runs")
@@ -82,8 +82,8 @@ func TestAJarenRunShowsItsStoryEvenWithoutItsRevision(t *testing.T) {
 		r.serve(fixture.NewReview(&fixture.Tasks{Publish: failing("the press is down")}))
 		run := r.start("review", "r", `{"id": 9223372036854775807}`)
 		r.reads(r.get(run), "r waiting", "Next deadline 2000-01-01 00:01:00 UTC in 60 s", "Revision review/1", `Input { "id": 9223372036854775807 }`)
-		r.send("review", "r", "shrug", "-9007199254740993")
-		r.send("review", "r", "approve", `{"accept": true}`)
+		r.send("r", "shrug", "-9007199254740993")
+		r.send("r", "approve", `{"accept": true}`)
 
 		story := []string{
 			"r failed", "can be retried JF2006", "the press is down", "Next deadline none", "Started in draft", "Ran left in check ok",
@@ -130,7 +130,7 @@ func TestALongHistoryComesInPagesWithoutGapOrRepeat(t *testing.T) {
 		r.serve(fixture.NewReview(&fixture.Tasks{}), machines.NewSpread(machines.Task(blocking)))
 		run := r.start("review", "r", "1")
 		for n := range 130 {
-			r.send("review", "r", fmt.Sprint("e", n+1), "null")
+			r.send("r", fmt.Sprint("e", n+1), "null")
 		}
 		assert.Equal(r, countdown(130), matches(r.leaf(run, "Older entries"), `Event in review e(\d+)`))
 		assert.Equal(r, countdown(130), matches(r.leaf(run, "Older events"), `e(\d+) ignored`))
@@ -148,8 +148,8 @@ func TestHugeValuesAreCutAndCanBeSeenWhole(t *testing.T) {
 		deep := strings.Repeat("[", 900) + `"end"` + strings.Repeat("]", 900)
 		r.serve(fixture.NewReview(&fixture.Tasks{Publish: failing(complaint)}))
 		run := r.start("review", "r", quoted(long))
-		r.send("review", "r", "shrug", deep)
-		r.send("review", "r", "approve", `{"accept": true}`)
+		r.send("r", "shrug", deep)
+		r.send("r", "approve", `{"accept": true}`)
 
 		p := r.get(run)
 		assert.Less(r, len(p), 50_000)
@@ -170,8 +170,8 @@ func TestAnyIDHasAPageAndAllTextStaysText(t *testing.T) {
 		r.handler = operator.New(r.engine)
 		for _, id := range []string{hostile, "..", "a//b/../c", "a?b=c&run=d#e;f", "%2F %zz+", " a\nb ", "日本語", "javascript:x", strings.Repeat("é", 256)} {
 			r.start("review", id, `{`+quoted(hostile)+`:`+quoted(hostile)+`}`)
-			r.send("review", id, hostile, quoted(hostile))
-			r.send("review", id, "approve", `{"accept": true}`)
+			r.send(id, hostile, quoted(hostile))
+			r.send(id, "approve", `{"accept": true}`)
 			links := r.get("?").links(id)
 			require.Len(r, links, 1, id)
 			r.reads(r.get(links[0]), strings.Join(strings.Fields(id+" failed"), " "), hostile)
@@ -202,9 +202,9 @@ func TestNoPageGivesAwayATokenOrTheSeed(t *testing.T) {
 		r.start("review", token, `{`+quoted(token)+`:`+quoted("https://example.com/?t=x"+token)+`}`)
 		for padding := range len(token) {
 			many := strings.Repeat("-", padding) + strings.Repeat(token, 100)
-			r.send("review", token, many, quoted(many))
+			r.send(token, many, quoted(many))
 		}
-		r.send("review", token, "approve", `{"accept": true}`)
+		r.send(token, "approve", `{"accept": true}`)
 		synctest.Wait()
 
 		snapshot, err := r.engine.Export(r.ctx, workflow.Key{Workflow: "callback", RunID: "r"})
@@ -213,8 +213,8 @@ func TestNoPageGivesAwayATokenOrTheSeed(t *testing.T) {
 		require.Len(r, seed, 32)
 		all := r.crawl() + string(r.get(run+"&value=state"))
 		assert.Contains(r, all, "can be retried", "a run with a token in its id has a page")
-		assert.False(r, strings.Contains(all, token[:len(token)-20]), "not even the start of the secret")
-		assert.False(r, strings.Contains(all, seed))
+		assert.NotContains(r, all, token[:len(token)-20], "not even the start of the secret")
+		assert.NotContains(r, all, seed)
 		assert.Equal(r, http.StatusNotFound, r.request(http.MethodGet, run+"&value=state&value=seed", nil).Code)
 	})
 }
@@ -230,7 +230,7 @@ func TestEachActionNeedsItsOwnConsentAndTheSameOrigin(t *testing.T) {
 		tasks := &fixture.Tasks{Publish: failing("down")}
 		r.serve(fixture.NewReview(tasks))
 		run := r.start("review", "r", "1")
-		r.send("review", "r", "approve", `{"accept": true}`)
+		r.send("r", "approve", `{"accept": true}`)
 		before, form := r.get(run), url.Values{"type": {"redo"}}
 		assert.NotContains(r, before, `method="post"`)
 

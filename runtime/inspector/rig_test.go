@@ -59,9 +59,9 @@ func (r *rig) start(name, id, input string) string {
 	return "?" + url.Values{"workflow": {name}, "run": {id}}.Encode()
 }
 
-func (r *rig) send(name, id, event, payload string) {
+func (r *rig) send(id, event, payload string) {
 	message := workflow.Message{Event: workflow.Event{Type: event, Payload: value.MustParse(payload)}}
-	require.NoError(r, r.engine.Send(r.ctx, workflow.Key{Workflow: name, RunID: id}, message))
+	require.NoError(r, r.engine.Send(r.ctx, workflow.Key{Workflow: "review", RunID: id}, message))
 	synctest.Wait()
 }
 

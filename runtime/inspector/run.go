@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"github.com/jarengen/jarengen/runtime/engine"
@@ -92,9 +93,9 @@ func (p *runPage) addEvents(ctx context.Context, newest int64) error {
 		p.Inbox.Next = p.Self.withNumber("events", skip)
 	}
 	events, err := p.Events(ctx, skip, int(newest-skip))
-	for i := len(events) - 1; i >= 0; i-- {
+	for i, e := range slices.Backward(events) {
 		n := skip + int64(i) + 1
-		e, name := events[i], strconv.FormatInt(n, 10)
+		name := strconv.FormatInt(n, 10)
 		p.Inbox.Items = append(p.Inbox.Items, event{e, n, p.json("", e.Payload, "payload", name), p.text(e.Reason, "reason", name)})
 	}
 	return err

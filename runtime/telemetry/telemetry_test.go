@@ -209,6 +209,27 @@ func TestARunsAttemptsShareATraceAcrossEngines(t *testing.T) {
 	})
 }
 
+func TestARatioSamplerKeepsOrDropsWholeRuns(t *testing.T) {
+	bubble(t, func(r *rig) {
+		const runs = 40
+		r.config.TracerProvider = sdktrace.NewTracerProvider(sdktrace.WithSpanProcessor(r.spans),
+			sdktrace.WithSampler(sdktrace.ParentBased(sdktrace.TraceIDRatioBased(0.5))))
+		review := fixture.NewReview(&fixture.Tasks{}, r.config.Option())
+		e := r.engine(review)
+		for n := range runs {
+			_, err := review.Start(r.ctx, e, fmt.Sprint(n), private)
+			require.NoError(r, err)
+		}
+		synctest.Wait()
+		kept := map[trace.TraceID]bool{}
+		for _, span := range r.spans.Ended() {
+			kept[span.SpanContext().TraceID()] = true
+		}
+		assert.InDelta(r, runs/2, len(kept), runs/2-1)
+		assert.Len(r, r.spans.Ended(), 4*len(kept))
+	})
+}
+
 func TestRunReportsUnderTheCallersSpan(t *testing.T) {
 	bubble(t, func(r *rig) {
 		review := fixture.NewReview(&fixture.Tasks{Publish: failingOnce()}, r.config.Option(), workflow.WithStore(r.store))
