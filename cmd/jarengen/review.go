@@ -27,8 +27,8 @@ func graphCommand(flags *flag.FlagSet) action {
 
 // The outcomes of diff, besides 0 for no change.
 const (
-	changedSafely   statusError = 3
-	changedUnsafely statusError = 4
+	errChanged statusError = 3
+	errUnsafe  statusError = 4
 )
 
 func diffCommand(flags *flag.FlagSet) action {
@@ -45,9 +45,9 @@ func diffCommand(flags *flag.FlagSet) action {
 		case err != nil:
 			return err
 		case len(difference.Breaks) > 0:
-			return changedUnsafely
+			return errUnsafe
 		case len(difference.Changes) > 0:
-			return changedSafely
+			return errChanged
 		}
 		return nil
 	}

@@ -3,6 +3,7 @@ package diagram
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -61,8 +62,8 @@ func (n *node) first() *node {
 
 // last returns the node that is likely to be lowest in a group.
 func (n *node) last() *node {
-	for i := len(n.children) - 1; i >= 0; i-- {
-		if child := n.children[i]; child.kind != proxy && child.kind != history {
+	for _, child := range slices.Backward(n.children) {
+		if child.kind != proxy && child.kind != history {
 			return child.last()
 		}
 	}
