@@ -158,7 +158,7 @@ func TestTheEngineReportsARunsLife(t *testing.T) {
 
 		for _, record := range []string{
 			`level=DEBUG msg="a run started" workflow=review run=approved state=/states/draft`,
-			`level=DEBUG msg="a run waits" workflow=review run=approved state=/states/review`,
+			`level=DEBUG msg="a run waits" workflow=review run=expired state=/states/review`,
 			`level=DEBUG msg="an event was handled" workflow=review run=approved state=/states/review outcome=accepted`,
 			`level=WARN msg="a run failed" workflow=review run=approved state=/states/publish node=task code=JF2006 retryable=true`,
 			`level=DEBUG msg="a run was retried" workflow=review run=approved state=/states/publish`,
