@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
-	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/internal/drive"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -73,16 +73,11 @@ func (c client) try(ctx context.Context, doing string, key workflow.Key, call fu
 		case errors.Is(err, workflow.ErrUnknownRun):
 			return fmt.Errorf("%s: %w", name(key), err)
 		case ctx.Err() != nil:
-			return interrupted(ctx, doing, key)
+			return hosted.Interrupted(ctx, doing, key)
 		case c.inTx || attempt == attempts || drive.Sleep(ctx, time.Duration(attempt)*20*time.Millisecond) != nil:
 			return fault.Wrap(err, fault.StoreFailed, "", "%s %s failed", doing, name(key))
 		}
 	}
-}
-
-// interrupted is the error of a call whose context has ended. That does nothing to the run.
-func interrupted(ctx context.Context, doing string, key workflow.Key) error {
-	return fault.Wrap(errors.Unwrap(graph.Canceled(ctx)), fault.Canceled, "", "%s %s was interrupted", doing, name(key))
 }
 
 func (c client) get(ctx context.Context, key workflow.Key) (run store.Run, err error) {

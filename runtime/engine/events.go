@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"iter"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -21,10 +21,10 @@ type Outcome string
 
 // The outcomes.
 const (
-	Pending  Outcome = "pending"
-	Accepted Outcome = "accepted"
-	Ignored  Outcome = "ignored"  // no transition took it, or the run ended first
-	Rejected Outcome = "rejected" // handling it failed; the run went on waiting
+	Pending  Outcome = hosted.Pending
+	Accepted Outcome = hosted.Accepted
+	Ignored  Outcome = hosted.Ignored  // no transition took it, or the run ended first
+	Rejected Outcome = hosted.Rejected // handling it failed; the run went on waiting
 )
 
 // Event is an event that a run has received.
@@ -65,7 +65,7 @@ func eventOf(stored store.Event, runEnded bool) Event {
 	event.Message, _ = decodeMessage(stored.Body) // the run rejects a corrupt one, and says why
 	event.ID = stored.ID
 	if event.Outcome == Pending && runEnded {
-		event.Outcome, event.Reason = Ignored, "the run ended first"
+		event.Outcome, event.Reason = Ignored, hosted.EndedFirst
 	}
 	return event
 }
@@ -78,8 +78,7 @@ func (e *Engine) Send(ctx context.Context, key workflow.Key, message workflow.Me
 func (c client) send(ctx context.Context, key workflow.Key, message workflow.Message) error {
 	// With an id of its own, even an anonymous event can be posted again after a lost answer.
 	event := store.Event{ID: cmp.Or(message.ID, rand.Text()), Receipt: now()}
-	if err := errors.Join(checkName("an event's id", event.ID), stepper.CheckPayload("an event's type", value.String(message.Type), 64<<10),
-		stepper.CheckPayload("the payload", message.Payload, c.config.MaxPayload)); err != nil {
+	if err := hosted.CheckEvent(event.ID, message.Event, c.config.MaxPayload); err != nil {
 		return err
 	}
 	run, err := c.get(ctx, key)
@@ -106,7 +105,7 @@ func (c client) send(ctx context.Context, key workflow.Key, message workflow.Mes
 	case !found:
 		return cmp.Or(refusal, finished(key))
 	case stored.Body != event.Body && !sameJSON(stored.Body, event.Body):
-		return fault.New(fault.Conflict, "", "%s has another event with the id %q", name(key), event.ID)
+		return hosted.OtherEvent(key, event.ID)
 	}
 	c.changed(&run)
 	if message.Confirm {
@@ -121,7 +120,7 @@ func sameJSON(a, b string) bool {
 	return errX == nil && errY == nil && value.Equal(x, y)
 }
 
-func finished(key workflow.Key) error { return fmt.Errorf("%s: %w", name(key), workflow.ErrFinished) }
+func finished(key workflow.Key) error { return hosted.Finished(key) }
 
 // admit says why a run cannot take a message.
 func (c client) admit(ctx context.Context, run *store.Run, message workflow.Message) error {
@@ -151,13 +150,13 @@ func (c client) confirm(ctx context.Context, key workflow.Key, id string) error 
 		switch event := eventOf(stored, run.Ended); event.Outcome {
 		case Pending:
 			if run.Status == workflow.Failed {
-				return true, fmt.Errorf("the event is kept for a retry of %w", failed(run))
+				return true, hosted.KeptForRetry(failed(run))
 			}
 			return false, nil
 		case Accepted:
 			return true, nil
 		default:
-			return true, fmt.Errorf("%s: %w: %s", name(key), workflow.ErrIgnored, event.Reason)
+			return true, hosted.NotTaken(key, event.Reason)
 		}
 	})
 }

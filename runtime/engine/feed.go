@@ -3,11 +3,10 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
-	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/drive"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -46,7 +45,7 @@ func (w *worker) timerIsDue(position stepper.Position) bool {
 	return position.HasTimer && (position.Deadline < float64(w.record.Updated) || position.Deadline <= position.Armed)
 }
 
-// Feed implements [drive.Host]. An event counts from its receipt or the wait's entry, whichever is later.
+// Feed implements [drive.Host].
 func (w *worker) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 	if w.resting {
 		return false, nil
@@ -55,7 +54,7 @@ func (w *worker) Feed(ctx context.Context, run stepper.Run) (bool, error) {
 	hasEvent := position.Listening && len(w.inbox) > 0
 	unread := position.Listening && !hasEvent && w.received.Load() > w.record.Handled
 	switch {
-	case hasEvent && (!position.HasTimer || max(float64(w.inbox[0].Receipt), position.Armed) < position.Deadline):
+	case hasEvent && hosted.BeatsTimer(w.inbox[0].Receipt, position):
 		return true, w.deliver(ctx, run)
 	case hasEvent, w.timerIsDue(position) && !unread:
 		w.history.addRecords(plan)
@@ -79,39 +78,20 @@ func (w *worker) setAlarm(delay time.Duration) {
 	w.alarm.Reset(delay)
 }
 
-// deliver hands over the first event of the inbox. One that the run cannot handle is rejected,
-// so that it blocks neither later events nor the timer. But one that no longer fits its Go type
-// is the code's fault: it fails the run, and stays for the retry.
+// deliver hands over the first event of the inbox, and rejects a corrupt one.
 func (w *worker) deliver(ctx context.Context, run stepper.Run) error {
 	stored, position := w.inbox[0], run.Position()
 	w.history.addRecords(run.Plan())
-	outcome := Ignored
+	var verdict hosted.Verdict
 	message, err := decodeMessage(stored.Body)
-	if err == nil {
-		err = w.program.Admit(message.Event)
-	}
-	why := "no transition of " + position.State + " takes it"
-	switch {
-	case message.Wait != "" && (message.Wait != position.State || message.Visit != position.Visit):
-		err = nil
-		why = fmt.Sprintf("it answers visit %d to %s, and met visit %d to %s", message.Visit, message.Wait, position.Visit, position.State)
-	case errors.Is(err, fault.TypeMismatch):
-		return err
-	case err == nil:
-		var accepted bool
-		if accepted, err = run.Deliver(ctx, message.Event); accepted {
-			outcome, why = Accepted, ""
-		}
-	}
 	if err != nil {
-		outcome, why = Rejected, err.Error()
+		verdict = hosted.Verdict{Outcome: hosted.Rejected, Reason: reason(err.Error())}
+	} else if verdict, err = hosted.Deliver(ctx, w.program, run, message); err != nil {
+		return err
 	}
 	w.inbox, w.record.Handled = w.inbox[1:], stored.Number
-	w.verdicts = append(w.verdicts, store.Verdict{Number: stored.Number, Outcome: string(outcome), Reason: reason(why)})
-	w.history.add(Entry{Type: EventHandled, State: position.State, Visit: position.Visit, Detail: message.Type + ": " + string(outcome)})
-	w.note(ctx, stepper.Notice{Type: stepper.EventHandled, State: position.State, Outcome: string(outcome)})
-	if err != nil {
-		return run.SetTime(position.Time) // it is at rest again
-	}
+	w.verdicts = append(w.verdicts, store.Verdict{Number: stored.Number, Outcome: verdict.Outcome, Reason: reason(verdict.Reason)})
+	w.history.add(Entry{Type: EventHandled, State: position.State, Visit: position.Visit, Detail: message.Type + ": " + verdict.Outcome})
+	w.note(ctx, stepper.Notice{Type: stepper.EventHandled, State: position.State, Outcome: verdict.Outcome})
 	return nil
 }

@@ -2,13 +2,12 @@ package engine
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
-	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
 func revisionOf(program stepper.Program) store.Revision {
@@ -49,6 +48,5 @@ func (e *Engine) programOf(run *store.Run) (*stepper.Deployment, error) {
 	if program := e.registry.Find(run.Workflow, run.Revision); program != nil {
 		return program, nil
 	}
-	return nil, fault.Wrap(fmt.Errorf("%w (%s)", workflow.ErrUnknownRevision, run.Revision), fault.IdentityChanged, "",
-		"%s cannot go on here", name(run.Key))
+	return nil, hosted.UnknownRevision(run.Key, run.Revision)
 }

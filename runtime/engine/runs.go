@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -118,7 +119,7 @@ func (e *Engine) Retry(ctx context.Context, key workflow.Key) error {
 	case run.Ended:
 		return finished(key)
 	case run.Status != workflow.Failed:
-		return fault.New(fault.Conflict, "", "%s is %s, and only a failed run can be retried", name(key), run.Status)
+		return hosted.NotFailed(key, run.Status)
 	}
 	retry, failedAt, unsure := intervention(key, workflow.Running, Retried), run.Generation, false
 	err = c.try(ctx, "retrying", key, func() (err error) {

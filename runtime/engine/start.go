@@ -3,13 +3,12 @@ package engine
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -48,7 +47,7 @@ func (c client) start(ctx context.Context, key workflow.Key, input value.Value) 
 	}
 	stored, err := c.create(ctx, w, run)
 	if err == nil && stored.InputHash != w.record.InputHash {
-		return fault.New(fault.IdentityChanged, "", "%s began with another input", name(key))
+		return hosted.OtherInput(key)
 	}
 	return err
 }
@@ -89,10 +88,9 @@ func (e *Engine) importer(key workflow.Key, snapshot value.Value) (*stepper.Depl
 
 // newborn returns the worker of a run that is not stored yet, and is due at once.
 func (e *Engine) newborn(key workflow.Key, program *stepper.Deployment, run stepper.Run, how EntryType) *worker {
-	input, _ := value.Canonical(run.Input()) // it is storable, so this only sorts
-	hash, at, position := sha256.Sum256(input.Append(nil)), now(), run.Position()
+	at, position := now(), run.Position()
 	w := newWorker(e, program, store.Run{
-		Key: key, Incarnation: rand.Text(), Revision: program.Info().Revision, InputHash: hex.EncodeToString(hash[:]), Created: at,
+		Key: key, Incarnation: rand.Text(), Revision: program.Info().Revision, InputHash: hosted.InputHash(run.Input()), Created: at,
 		Standing: store.Standing{Status: workflow.Running, Due: at},
 	})
 	w.history.add(Entry{Type: how, State: position.State, Visit: position.Visit})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -79,7 +80,7 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 				continue
 			}
 		case <-ctx.Done():
-			return errors.Join(interrupted(ctx, "waiting for", key), err)
+			return errors.Join(hosted.Interrupted(ctx, "waiting for", key), err)
 		case <-c.scheduler.stopped:
 			stopped = true
 		case <-time.After(min(delay, c.config.Poll)):

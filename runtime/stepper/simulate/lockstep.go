@@ -27,14 +27,7 @@ type lockstep struct {
 }
 
 func (p *lockstep) Start(runID string, input value.Value, now float64) (stepper.Run, error) {
-	return p.wrap(startSeeded(p.Program, runID, input, now, p.seed))
-}
-
-func startSeeded(program stepper.Program, runID string, input value.Value, now float64, seed machine.Seed) (stepper.Run, error) {
-	if seeded, ok := program.(machine.Seeded); ok {
-		return seeded.StartSeeded(runID, input, now, seed)
-	}
-	return program.Start(runID, input, now)
+	return p.wrap(machine.StartSeeded(p.Program, runID, input, now, p.seed))
 }
 
 func (p *lockstep) Resume(runID string, state value.Value) (stepper.Run, error) {

@@ -72,5 +72,5 @@ func (p intercepted) Perform(ctx context.Context, task int, input, with value.Va
 
 // StartSeeded implements [machine.Seeded].
 func (p intercepted) StartSeeded(runID string, input value.Value, now float64, seed machine.Seed) (stepper.Run, error) {
-	return startSeeded(p.Program, runID, input, now, seed)
+	return machine.StartSeeded(p.Program, runID, input, now, seed)
 }

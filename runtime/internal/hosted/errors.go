@@ -1,0 +1,54 @@
+// Package hosted holds the rules that every durable host follows: how it refuses a call,
+// how it keeps a failure, and in which order a run takes events and timers.
+package hosted
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+
+	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/graph"
+	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/runtime/workflow"
+)
+
+// Name is how an error refers to a run.
+func Name(key workflow.Key) string { return fmt.Sprintf("run %q of %q", key.RunID, key.Workflow) }
+
+// Finished is the error of a call that needs a run which has not ended.
+func Finished(key workflow.Key) error { return fmt.Errorf("%s: %w", Name(key), workflow.ErrFinished) }
+
+// Failed is the error of a wait for a run that has failed.
+func Failed(key workflow.Key, cause error) error {
+	return fmt.Errorf("%s: %w: %w", Name(key), workflow.ErrFailed, cause)
+}
+
+// NotFailed refuses to retry a run that is under way.
+func NotFailed(key workflow.Key, status workflow.Status) error {
+	return fault.New(fault.Conflict, "", "%s is %s, and only a failed run can be retried", Name(key), status)
+}
+
+// Interrupted is the error of a call whose context has ended. That does nothing to the run.
+func Interrupted(ctx context.Context, doing string, key workflow.Key) error {
+	return fault.Wrap(errors.Unwrap(graph.Canceled(ctx)), fault.Canceled, "", "%s %s was interrupted", doing, Name(key))
+}
+
+// UnknownRevision refuses a call that needs the code of a run's revision.
+func UnknownRevision(key workflow.Key, revision string) error {
+	return fault.Wrap(fmt.Errorf("%w (%s)", workflow.ErrUnknownRevision, revision), fault.IdentityChanged, "", "%s cannot go on here", Name(key))
+}
+
+// InputHash is the same for storable inputs that differ only in the order of members.
+func InputHash(input value.Value) string {
+	input, _ = value.Canonical(input) // it is storable, so this only sorts
+	hash := sha256.Sum256(input.Append(nil))
+	return hex.EncodeToString(hash[:])
+}
+
+// OtherInput refuses to start a run again with an input of another [InputHash].
+func OtherInput(key workflow.Key) error {
+	return fault.New(fault.IdentityChanged, "", "%s began with another input", Name(key))
+}
