@@ -15,6 +15,9 @@ import (
 )
 
 func TestStepTenThousandCostsWhatStepTenDoes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes a minute under the race detector")
+	}
 	bubble(t, func(r *rig) {
 		const steps, window, rest = 10_000, 200, 7 // it waits, and so is loaded again, at every seventh step
 		poller := newPoller(func(ctx context.Context, _ value.Value) (value.Value, error) {

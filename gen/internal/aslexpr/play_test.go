@@ -78,7 +78,7 @@ func TestExamples(t *testing.T) {
 		Path: module.File("examples.json"), Text: []byte(machine(examples)), Literals: []string{"Kept"},
 	})
 	require.NoError(t, err)
-	require.Empty(t, result.Diagnostics)
+	require.False(t, gen.Failed(result.Diagnostics), result.Diagnostics) // some read a variable that is unset, and are warned of
 	module.Write(t, "examples.gen.go", string(result.Files[0].Content))
 	module.MustGo(t, "vet", ".")
 	outcomes := strings.Split(module.MustGo(t, "run", "."), "\n")
