@@ -23,7 +23,7 @@ var (
 func Canonical(v Value) (Value, error) { return checked(v, untidy) }
 
 // Storable is like [Canonical], but keeps the order of members.
-func Storable(v Value) (Value, error) { return checked(v, oddNumber) }
+func Storable(v Value) (Value, error) { return checked(v, oddNumber|transient) }
 
 func checked(v Value, flaws uint64) (Value, error) {
 	switch {
@@ -37,10 +37,16 @@ func checked(v Value, flaws uint64) (Value, error) {
 
 func mend(v Value, flaws uint64) (Value, error) {
 	if v.isNumber() {
+		if flaws&oddNumber == 0 {
+			return v, nil
+		}
 		return canonicalNumber(v)
 	}
 	if v.bits&flaws == 0 {
 		return v, nil
+	}
+	if v.Kind() == KindFunction {
+		return Value{}, errFunction
 	}
 	children, shape := v.children(), v.shape()
 	cells := make([]Value, len(children)+1)

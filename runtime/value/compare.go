@@ -30,7 +30,7 @@ func equal(a, b Value, reflexive bool) bool {
 	case KindArray, KindObject:
 		return a.length() == b.length() && equalChildren(a, b, reflexive)
 	default:
-		return a.bits == b.bits
+		return Identical(a, b)
 	}
 }
 

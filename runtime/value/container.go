@@ -41,6 +41,7 @@ func seal(cells []Value, shape *Shape) Value {
 			}
 		default:
 			size += scalarSize
+			bits |= child.bits & transient
 		}
 	}
 	cells[0] = Value{ptr: unsafe.Pointer(shape), bits: min(size, maxSize)<<depthBits | min(depth+1, maxDepth)}
@@ -59,7 +60,7 @@ func (v Value) shape() *Shape { return (*Shape)(v.header().ptr) }
 
 func (v Value) children() []Value { return unsafe.Slice(v.header(), v.length()+1)[1:] }
 
-func (v Value) isContainer() bool { return v.Kind() >= KindArray }
+func (v Value) isContainer() bool { return v.Kind()-KindArray <= KindObject-KindArray }
 
 // Array returns an array of the items that are not absent.
 func Array(items ...Value) Value {

@@ -26,10 +26,11 @@ const (
 	KindString
 	KindArray
 	KindObject
+	KindFunction // exists only inside a query; see [Function]
 )
 
 func (k Kind) String() string {
-	return [...]string{"nothing", "null", "a boolean", "a number", "a string", "an array", "an object", ""}[k&7]
+	return [...]string{"nothing", "null", "a boolean", "a number", "a string", "an array", "an object", "a function"}[k&7]
 }
 
 // Value is a JSON value, or absent. Compare values with [Equal].
@@ -47,8 +48,10 @@ const (
 	// The flags of a container, which tell of all that it holds at any depth.
 	unsorted   = 1 << 55 // members are not in canonical order
 	oddNumber  = 1 << 54 // a number may not come back from its text as it is
-	untidy     = unsorted | oddNumber
-	lengthMask = oddNumber - 1
+	transient  = 1 << 53 // it is or holds a function, or an array with marks
+	untidy     = unsorted | oddNumber | transient
+	markShift  = 50
+	lengthMask = 1<<markShift - 1
 
 	nullBits   = uint64(KindNull) << kindShift
 	boolBits   = uint64(KindBool) << kindShift

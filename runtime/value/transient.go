@@ -1,0 +1,47 @@
+package value
+
+import (
+	"errors"
+	"unsafe"
+)
+
+var errFunction = errors.New("JSON cannot hold a function")
+
+// Function returns a value that stands for one of a query's functions. It equals only its own
+// copies, and neither it nor a container that holds it can be stored or marshaled.
+func Function(function any) Value {
+	return Value{ptr: unsafe.Pointer(&function), bits: uint64(KindFunction)<<kindShift | transient}
+}
+
+// Function returns what was given to [Function], or nil for another kind of value.
+func (v Value) Function() any {
+	if v.Kind() != KindFunction {
+		return nil
+	}
+	return *(*any)(v.ptr)
+}
+
+// Marks are three bits that a query may put on an array. They play no part in equality or in JSON.
+type Marks uint8
+
+const allMarks = 7
+
+// Marks returns an array's marks, and none for other values.
+func (v Value) Marks() Marks {
+	if v.Kind() != KindArray {
+		return 0
+	}
+	return Marks(v.bits >> markShift & allMarks)
+}
+
+// Marked returns an array with these marks in place of its own. Other values stay as they are.
+func (v Value) Marked(marks Marks) Value {
+	if v.Kind() == KindArray {
+		v.bits = v.bits&^(allMarks<<markShift) | uint64(marks&allMarks)<<markShift | transient
+	}
+	return v
+}
+
+// Plain returns v without marks at any depth, and fails if it is or holds a function.
+// It takes constant time when there are neither.
+func Plain(v Value) (Value, error) { return mend(v, transient) }
