@@ -7,6 +7,7 @@
 //	x-code     its code, here and in everything below
 //	x-expect   what the value must be, in plain words
 //	x-message  the whole message
+//	x-advice   by a member's name, what to say when an object is refused for having it
 //	x-up       how many levels above the value its docPath lies
 //	x-down     what its docPath adds to the value's pointer
 //	x-unknown  the docPath of an unknown member, relative to the object

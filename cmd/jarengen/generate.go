@@ -16,7 +16,9 @@ func generateCommand(flags *flag.FlagSet) action {
 		if len(paths) > 0 && !strings.ContainsAny(paths[0], `./\`) && !isFile(paths[0]) {
 			return usageError(fmt.Sprintf("%q is neither a command nor a document", paths[0]))
 		}
-		all, err := documents(options, paths, ".", os.Getenv("GOPACKAGE"))
+		flagged := false
+		flags.Visit(func(f *flag.Flag) { flagged = flagged || f.Name != strictFlag })
+		all, err := namedDocuments(options, paths, flagged)
 		if err != nil {
 			return err
 		}

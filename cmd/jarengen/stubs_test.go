@@ -94,7 +94,7 @@ func TestStubsOfEffects(t *testing.T) {
 
 func TestStubsNeedAType(t *testing.T) {
 	inStubsProject(t)
-	assert.Contains(t, expectExit(t, 2, "stubs", "checkout.json"), "give -tasks")
+	assert.Contains(t, expectExit(t, 2, "stubs", "-input=Order", "checkout.json"), "give -tasks")
 	assert.Contains(t, expectExit(t, 1, "stubs", "-effects=Maler", "cart.json"), `did you mean "Mailer"?`)
 	assert.Contains(t, expectExit(t, 1, "stubs", "-effects=[]int", "cart.json"), "is not a declared type")
 }

@@ -50,11 +50,40 @@ func targetFlags(flags *flag.FlagSet) func(context.Context, []string) (targets, 
 		}
 		if err == nil && len(paths) > 0 {
 			var named []gen.Document
-			named, err = documents(options, paths, ".", os.Getenv("GOPACKAGE"))
+			named, err = namedDocuments(options, paths, forDocuments)
 			found.runs = append(found.runs, named)
 		}
 		return found, err
 	}
+}
+
+// namedDocuments returns the documents of a command line. If it has no flags for them, each takes those of its
+// directive: otherwise a check would skip the Go types, and generation would replace typed code with dynamic.
+func namedDocuments(options *gen.Document, paths []string, flagged bool) ([]gen.Document, error) {
+	named, err := documents(options, paths, ".", os.Getenv("GOPACKAGE"))
+	if flagged {
+		return named, err
+	}
+	for i, d := range named {
+		named[i] = asDirected(d)
+		named[i].Strict = named[i].Strict || d.Strict
+	}
+	return named, err
+}
+
+// asDirected returns a document as the directive beside it has it, if that writes the same file.
+// Directives that cannot be read are left for a check of their package to report.
+func asDirected(d gen.Document) gen.Document {
+	folder, _ := directive.Scan(filepath.Dir(d.Path))
+	for _, line := range folder.Directives {
+		run, _ := directiveDocuments(line)
+		for _, other := range run {
+			if relative(other.Path) == relative(d.Path) && relative(other.OutputPath()) == relative(d.OutputPath()) {
+				return other
+			}
+		}
+	}
+	return d
 }
 
 func scanPackages(ctx context.Context, dir string, patterns ...string) (targets, error) {

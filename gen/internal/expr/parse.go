@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -102,6 +103,9 @@ func (p *Parser) exprs(nodes []doc.Node) []Expr {
 	return exprs
 }
 
+// infixAfterPath matches a comparison written as in Go, such as "$.count > 3". One inside a filter is not meant.
+var infixAfterPath = regexp.MustCompile(`^\$[^?]*\.[^?]*(==|!=|<|>)`)
+
 func (p *Parser) text(node doc.Node) Expr {
 	text, _ := node.Value.Text()
 	switch {
@@ -114,6 +118,9 @@ func (p *Parser) text(node doc.Node) Expr {
 	e, err := ParsePath(node.Pointer, p.base(name, node.Pointer), text, 1+len(name))
 	if err == nil && name == "" && text != "$" && text[1] != '.' && text[1] != '[' {
 		err = fmt.Errorf("invalid path %q: '.' or '[' must follow the $ at once", text)
+	}
+	if err != nil && infixAfterPath.MatchString(text) {
+		return p.Refuse(BadPath, node, `%v (a path only selects; compare with an operator, as in {"$eq": [PATH, VALUE]})`, err)
 	}
 	if err != nil {
 		return p.Refuse(BadPath, node, "%v (a literal string that begins with $ is written %q)", err, "$"+text)

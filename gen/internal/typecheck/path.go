@@ -1,6 +1,7 @@
 package typecheck
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"slices"
@@ -100,7 +101,7 @@ func (in *inference) whyNothing(t *shape.Type, segment expr.Segment) string {
 		if member, _ := t.Item().Member(name); member.Form != shape.Never && member.Form != shape.Any {
 			return message + "; its items do, so put [*] before it"
 		}
-		return message + hint(name, t.Alternatives())
+		return message + cmp.Or(hint(name, t.Alternatives()), deeperHint(name, t))
 	case expr.Index, expr.Slice:
 		if !t.May(shape.Array) {
 			return t.Describe() + " has no items: it is not a JSON array"
@@ -123,6 +124,16 @@ func hint(name string, objects []*shape.Type) string {
 		names = append(names, object.MemberNames()...)
 	}
 	return doc.Suggest(name, names)
+}
+
+// deeperHint finds a name one level further down, as "input" is in $.context.
+func deeperHint(name string, t *shape.Type) string {
+	for _, outer := range t.MemberNames() {
+		if member, _ := t.Member(outer); slices.Contains(member.MemberNames(), name) {
+			return fmt.Sprintf("; there is one inside %q", outer)
+		}
+	}
+	return ""
 }
 
 func goFieldHint(name string, owner *shape.Go) string {

@@ -168,8 +168,12 @@ func (w *workflow) checkCalls(step *model.Step, arrivals []arrival) {
 				continue
 			}
 			refused[fault.parameter] = true
-			if step.Shorthand && step.Input != nil && fault.name == inputParameter {
-				fault.pointer = step.Input.Source.Pointer
+			if step.Shorthand && fault.name == inputParameter {
+				if step.Input != nil {
+					fault.pointer = step.Input.Source.Pointer
+				} else if when != "" {
+					fault.message += ` (an "input" query on the state selects other data)`
+				}
 			}
 			w.refuse(codeMisfit, fault.pointer, when+fault.message)
 		}

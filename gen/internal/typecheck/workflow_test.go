@@ -109,10 +109,10 @@ func TestRefusedWorkflows(t *testing.T) {
 		`JG1101 /states/a/on/1/guard: Coupon has no JSON member "amount"`: {
 			`"a": {"on": [{"event": "paid", "to": "end"}, {"event": "redeem", "guard": "$.payload.amount", "to": "end"}]}`,
 		},
-		`JG1105 /states/a/work: at the start of the run, ShipV1 takes Receipt as its input but is given Cart: member "id" is missing`: {
+		`JG1105 /states/a/work: at the start of the run, ShipV1 takes Receipt as its input but is given Cart: member "id" is missing (an "input" query on the state selects other data)`: {
 			task("a", "ship", `"then": "end"`),
 		},
-		`JG1105 /states/b/work: after the catch of state "a", ShipV1 takes Receipt as its input but is given the object {error}: member "id" is missing`: {
+		`JG1105 /states/b/work: after the catch of state "a", ShipV1 takes Receipt as its input but is given the object {error}: member "id" is missing (an "input" query on the state selects other data)`: {
 			task("a", "charge", `"then": "b", "catch": "b"`), task("b", "ship", `"then": "end"`),
 		},
 		`JG1105 /states/b/flow/states/x/input: after the catch of state "a", ShipV1 takes Receipt as its input but is given the object {}: member "id" is missing`: {

@@ -160,7 +160,7 @@ func (t translator) unknown(object doc.Node, r rule) {
 		}
 		at := object.Member(name).Pointer
 		found := doc.Diagnostic{Code: r.code, Pointer: at, At: at, AtName: true}
-		found.Message = unknownMessage(annotation(t.schema, "x-format"), subject(object, r.schema), name, allowed)
+		found.Message = unknownMessage(annotation(t.schema, "x-format"), subject(object, r.schema), name, allowed, r.schema)
 		if relative, ok := r.schema.Member("x-unknown").Text(); ok {
 			found.Pointer = object.Pointer + relative
 		}

@@ -19,8 +19,16 @@ func subject(n doc.Node, schema value.Value) string {
 	return cmp.Or(annotation(schema, "title"), strconv.Quote(n.Pointer[strings.LastIndexByte(n.Pointer, '/')+1:]))
 }
 
-func unknownMessage(format, subject, name string, allowed []string) string {
-	hint := cmp.Or(doc.Suggest(name, allowed), "; it takes "+list(quote(allowed), "and"))
+// advice says what to write in place of a member that the schema expects people to try.
+func advice(name string, schema value.Value) string {
+	if text := annotation(schema.Member("x-advice"), name); text != "" {
+		return "; " + text
+	}
+	return ""
+}
+
+func unknownMessage(format, subject, name string, allowed []string, schema value.Value) string {
+	hint := cmp.Or(advice(name, schema), doc.Suggest(name, allowed), "; it takes "+list(quote(allowed), "and"))
 	if name == "$schema" {
 		hint = fmt.Sprintf(editorHint, format)
 	}
@@ -43,6 +51,11 @@ func oneOfMessage(subject string, n doc.Node, schema value.Value) string {
 	for _, name := range forms {
 		if typed, ok := misspelling(n, name, schema); ok {
 			return message + fmt.Sprintf("; is %q a misspelling of %q?", typed, name)
+		}
+	}
+	for name := range n.Value.Members() {
+		if text := advice(name, schema); text != "" {
+			return message + text
 		}
 	}
 	return message
