@@ -23,7 +23,7 @@ func readJSON(text string) (*Source, []Fault) {
 	}
 	scan := newScanner(text, splitLines(text))
 	places := scan.value()
-	return &Source{Root: Node{Value: root}, lines: scan.lines, places: places}, scan.duplicates
+	return &Source{Root: Node{Value: root}, text: text, lines: scan.lines, places: places}, scan.duplicates
 }
 
 func newScanner(text string, l lines) *scanner {

@@ -17,11 +17,11 @@ type Position struct {
 // Locate finds where a diagnostic belongs. What the document lacks is shown at the nearest
 // value around it.
 func (s *Source) Locate(d Diagnostic) Fault {
-	p, atName := s.places, d.AtName
+	p, atName, after := s.places, d.AtName, d.After
 	for _, step := range strings.Split(cmp.Or(d.At, d.Pointer), "/")[1:] {
 		child := p.children[step]
 		if child == nil {
-			atName = false
+			atName, after = false, ""
 			break
 		}
 		p = child
@@ -29,7 +29,7 @@ func (s *Source) Locate(d Diagnostic) Fault {
 	if atName {
 		return Fault{d, s.lines.position(p.name)}
 	}
-	return Fault{d, s.lines.position(p.value)}
+	return Fault{d, s.lines.position(s.inside(p.value, after))}
 }
 
 // place holds the offsets of a value and of the name before it.

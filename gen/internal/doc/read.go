@@ -44,6 +44,7 @@ const (
 type Source struct {
 	Root Node // absent when the text could not be read
 
+	text   string
 	lines  lines
 	places *place
 }

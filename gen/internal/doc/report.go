@@ -10,6 +10,7 @@ type Diagnostic struct {
 	Pointer string // where the format says that the fault is
 	At      string // the pointer whose position is shown, when it is more exact than Pointer
 	AtName  bool   // the position shown is that of the member's name, not of its value
+	After   string // the position shown is inside a string, after this beginning of it
 	OfFlag  bool   // the fault is not in the text, and has no position
 
 	WantsText bool // the value shown is of the wrong type, and a string would be of the right one

@@ -20,7 +20,7 @@ var (
 
 func readYAML(text string) (*Source, []Fault) {
 	text = version12.ReplaceAllString(lineFeeds.Replace(text), "${1}1")
-	source := &Source{lines: splitLines(text), places: &place{}}
+	source := &Source{text: text, lines: splitLines(text), places: &place{}}
 	c := &converter{cursor: cursor{text: text, lines: source.lines}, anchored: map[*yaml.Node]placed{}}
 	if node := c.parse(); node != nil {
 		if root := c.convert(node); !c.refused {
