@@ -38,7 +38,8 @@ func (s *signal) message() workflow.Message {
 // digest tells a repetition from another event under the same id.
 func (s *signal) digest() string {
 	payload, _ := value.Canonical(s.Payload) // it came as JSON, or is refused
-	return shortHash(fmt.Sprintf("%q %q %d %t %s", s.Type, s.Wait, s.Visit, s.Payload.Exists(), payload))
+	// As runes, text that is no UTF-8 reads as it will after its passage.
+	return shortHash(fmt.Sprintf("%q %q %d %t %s", []rune(s.Type), []rune(s.Wait), s.Visit, s.Payload.Exists(), payload))
 }
 
 func shortHash(text string) string {

@@ -9,7 +9,7 @@ import (
 
 //go:generate go tool jarengen desk.json loop.json relay.json
 //go:generate go tool jarengen -id=desk desk-v2.json
-//go:generate go tool jarengen -task=Do=Work watched.yaml
+//go:generate go tool jarengen -task=Do=Work watched.yaml wide.yaml
 
 // Step is the one task of every document here.
 type Step func(ctx context.Context, input value.Value) (value.Value, error)
