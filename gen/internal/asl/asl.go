@@ -33,7 +33,6 @@ const (
 	codeUndefined      = "JG3015"
 	codePlaceholderUse = "JG3016"
 	codeMethod         = "JG3017"
-	codeJSONata        = "JG3018"
 )
 
 // Options are what the user says about a document.
@@ -83,6 +82,7 @@ type checker struct {
 	jsonata bool // the machine's own language
 
 	renamed  map[string]string   // the pointers, as written, of members whose names a definition changed
+	unfilled map[string]string   // the strings that a definition changed, as written, by pointer
 	refused  map[string]int      // the index of the schema's fault, by the pointer of its value
 	declared map[string]doc.Node // every state, by name
 	queries  []*expr.Query
@@ -104,7 +104,7 @@ func (c *checker) validate(root doc.Node) {
 
 func (c *checker) lowerMachine(root doc.Node) {
 	fields := c.accepted(root)
-	c.jsonata = c.usesJSONata(fields)
+	c.jsonata = asksForJSONata(fields)
 	c.machine.TimeoutSeconds = int64(c.tableNumber(fields, model.NumberSetting{Field: "TimeoutSeconds"}, 0))
 	top := &scope{}
 	c.machine.Start = c.lowerScope(top, root)

@@ -56,7 +56,7 @@ func (c *checker) define(root doc.Node) doc.Node {
 	if len(c.Defines)+len(c.Literals) == 0 {
 		return root
 	}
-	c.renamed = map[string]string{}
+	c.renamed, c.unfilled = map[string]string{}, map[string]string{}
 	d := definer{c, map[string]bool{}}
 	root.Value = d.fill(root, root.Pointer, amongFields)
 	seen := slices.Collect(maps.Keys(d.seen))
@@ -94,7 +94,11 @@ func (d definer) fillText(s string) string {
 func (d definer) fill(n doc.Node, pointer string, among region) value.Value {
 	switch n.Value.Kind() {
 	case value.KindString:
-		return value.String(d.fillText(text(n)))
+		filled := d.fillText(text(n))
+		if filled != text(n) {
+			d.unfilled[pointer] = text(n)
+		}
+		return value.String(filled)
 	case value.KindArray:
 		var items value.ArrayBuilder
 		for i, item := range n.Items() {
@@ -142,6 +146,9 @@ func asScalar(v value.Value) value.Value {
 // asWritten shows a fault below a renamed member where the document's text has it.
 func (c *checker) asWritten(fault doc.Diagnostic) doc.Diagnostic {
 	at := cmp.Or(fault.At, fault.Pointer)
+	if written, ok := c.unfilled[at]; ok {
+		fault.After = written[:c.writtenOffset(written, len(fault.After))]
+	}
 	for end := len(at); end > 0; end = strings.LastIndexByte(at[:end], '/') {
 		if written, ok := c.renamed[at[:end]]; ok {
 			fault.At = written + at[end:]
@@ -149,6 +156,22 @@ func (c *checker) asWritten(fault doc.Diagnostic) doc.Diagnostic {
 		}
 	}
 	return fault
+}
+
+// writtenOffset turns an offset in a filled string into one in the string as it is written.
+// All of a definition is at the start of its placeholder.
+func (c *checker) writtenOffset(written string, offset int) int {
+	for _, span := range aslexpr.Placeholder.FindAllStringIndex(written, -1) {
+		definition, defined := c.Defines[placeholderName(written[span[0]:span[1]])]
+		if !defined {
+			continue
+		}
+		if offset < span[0]+len(definition) {
+			return min(offset, span[0])
+		}
+		offset += span[1] - span[0] - len(definition)
+	}
+	return offset
 }
 
 // closed refuses a string with an unclosed placeholder. Those that are closed cost nothing here.

@@ -2,43 +2,51 @@ package asl
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/jarengen/jarengen/gen/internal/aslexpr"
 	"github.com/jarengen/jarengen/gen/internal/doc"
 	"github.com/jarengen/jarengen/gen/internal/expr"
+	"github.com/jarengen/jarengen/gen/internal/model"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// jsonata checks where a JSONata state has expressions. It lowers none, for the document is refused.
+// jsonata lowers the fields of a JSONata state, each of which is one piece of data with expressions in it.
 type jsonata struct{ s *stateChecker }
 
-// marks reports whether a string starts and ends as an expression does.
-func marks(n doc.Node) (opened, closed bool) {
-	return strings.HasPrefix(text(n), "{%"), strings.HasSuffix(text(n), "%}")
+func (j jsonata) around(outcome aslexpr.Outcome) aslexpr.Surroundings {
+	return aslexpr.Surroundings{Outcome: outcome, Assigned: j.s.scope.reaches}
 }
 
-func (j jsonata) template(n doc.Node) expr.Expr {
-	if opened, closed := marks(n); opened != closed {
-		j.s.fail(n, codeValue, `an expression must start with "{%%" and end with "%%}", and this string does only one`)
+func (j jsonata) data(n doc.Node, outcome aslexpr.Outcome) expr.Expr {
+	if !n.Exists() {
+		return nil
 	}
-	for _, member := range n.Members() {
-		j.template(member)
-	}
-	for _, item := range n.Items() {
-		j.template(item)
-	}
-	return nil
+	return j.s.lower.JSONata(n, j.around(outcome))
 }
+
+func (j jsonata) template(n doc.Node) expr.Expr { return j.data(n, aslexpr.NoOutcome) }
 
 func (j jsonata) arguments() expr.Expr {
 	return j.template(j.s.atMostOne(j.s.fields, "Arguments", "Items"))
 }
 
 func (j jsonata) exit(way doc.Node) (output, assign expr.Expr) {
-	return j.template(way.Member("Output")), j.template(way.Member("Assign"))
+	if kind := j.s.state.Type; kind == model.TaskState || kind == model.ParallelState || kind == model.MapState {
+		return j.leave(way, aslexpr.Result)
+	}
+	return j.leave(way, aslexpr.NoOutcome)
 }
 
-func (j jsonata) catch(catcher doc.Node) (output, assign expr.Expr) { return j.exit(catcher) }
+func (j jsonata) catch(catcher doc.Node) (output, assign expr.Expr) {
+	return j.leave(catcher, aslexpr.ErrorOutput)
+}
+
+func (j jsonata) leave(way doc.Node, outcome aslexpr.Outcome) (output, assign expr.Expr) {
+	if variables := way.Member("Assign"); variables.Value.Len() > 0 {
+		assign = j.data(variables, outcome)
+	}
+	return j.data(way.Member("Output"), outcome), assign
+}
 
 func (j jsonata) test(rule doc.Node) expr.Expr {
 	allowed := []string{"Condition", "Next", "Assign", "Output", "Comment"}
@@ -47,20 +55,22 @@ func (j jsonata) test(rule doc.Node) expr.Expr {
 			j.s.failName(field, codeField, "a rule in JSONata cannot have the member %q%s", name, j.s.suggest(name, allowed))
 		}
 	}
-	condition := rule.Member("Condition")
-	if opened, closed := marks(condition); !condition.Exists() {
+	switch condition := rule.Member("Condition"); {
+	case !condition.Exists():
 		j.s.fail(rule, codeField, `a rule in JSONata needs "Condition"`)
-	} else if !opened && !closed && condition.Value.Kind() != value.KindBool {
+	case aslexpr.IsMarked(condition) || condition.Value.Kind() == value.KindBool:
+		return j.s.lower.Condition(condition, j.around(aslexpr.NoOutcome))
+	case j.s.fixed(condition, `"Condition"`):
 		j.s.fail(condition, codeValue, `"Condition" must be true, false or an expression`)
 	}
-	return j.template(condition)
+	return nil
 }
 
 func (j jsonata) given(n doc.Node, kind fieldKind) expr.Expr {
-	if opened, closed := marks(n); kind == timestampField && !opened && !closed && !j.s.lower.HasPlaceholder(n) {
-		j.s.checkTimestamp(n)
+	if aslexpr.IsMarked(n) {
+		return j.template(n)
 	}
-	return j.template(n)
+	return j.s.spelt(n, kind)
 }
 
 // computed has nothing to do: JSONata has no twins, and they have been refused.

@@ -116,20 +116,10 @@ func (p *jsonPath) template(n doc.Node) expr.Expr {
 
 func (p *jsonPath) given(n doc.Node, kind fieldKind) expr.Expr {
 	if p.s.state.Type != model.WaitState {
-		return p.spelt(n, kind)
+		return p.s.spelt(n, kind)
 	}
 	// An InputPath that finds nothing fails the state before it waits.
-	return aslexpr.Let(n.Pointer, p.selected, func(expr.Expr) expr.Expr { return p.spelt(n, kind) })
-}
-
-func (p *jsonPath) spelt(n doc.Node, kind fieldKind) expr.Expr {
-	if kind == numberField {
-		return p.lower.Number(n)
-	}
-	if kind == timestampField && !p.lower.HasPlaceholder(n) {
-		p.s.checkTimestamp(n)
-	}
-	return p.lower.Data(n)
+	return aslexpr.Let(n.Pointer, p.selected, func(expr.Expr) expr.Expr { return p.s.spelt(n, kind) })
 }
 
 func (p *jsonPath) computed(n doc.Node, kind fieldKind) expr.Expr {

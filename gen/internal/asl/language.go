@@ -50,18 +50,10 @@ func languageOf(field string) string {
 	return ""
 }
 
-// usesJSONata reports whether a machine or a state asks for JSONata, and refuses that.
-func (c *checker) usesJSONata(fields doc.Node) bool {
-	asked := fields.Member("QueryLanguage")
-	if text(asked) != nameJSONata {
-		return false
-	}
-	c.fail(asked, codeJSONata, "JSONata is not supported; write the states in JSONPath")
-	return true
-}
+func asksForJSONata(fields doc.Node) bool { return text(fields.Member("QueryLanguage")) == nameJSONata }
 
 func (s *stateChecker) chooseLanguage(fields doc.Node) {
-	s.state.JSONata = s.jsonata || s.usesJSONata(fields)
+	s.state.JSONata = s.jsonata || asksForJSONata(fields)
 	if asked := fields.Member("QueryLanguage"); s.jsonata && text(asked) == nameJSONPath {
 		s.fail(asked, codeLanguage, "a state of a JSONata machine cannot go back to JSONPath")
 		s.state.JSONata = false

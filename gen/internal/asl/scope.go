@@ -2,6 +2,7 @@ package asl
 
 import (
 	"maps"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,7 @@ const maxNameLength = 80
 // scope is one States object: that of the machine, a branch or a processor.
 type scope struct {
 	parent *model.MachineState
+	outer  *scope
 	inner  []*scope
 
 	names    []string
@@ -24,6 +26,7 @@ type scope struct {
 	looseEnd bool // a transition is at fault, so nothing is known of what it would reach
 
 	assigned []variable
+	sets     map[string]bool // the same names, known before any state is lowered
 }
 
 // variable is a member of an Assign.
@@ -40,9 +43,11 @@ func (c *checker) lowerScope(s *scope, machine doc.Node) *model.MachineState {
 		return nil
 	}
 	s.states, s.leadsTo = map[string]*model.MachineState{}, map[*model.MachineState][]*model.MachineState{}
+	s.sets = map[string]bool{}
 	for name, node := range states.Members() {
 		s.names = append(s.names, name)
 		s.states[name] = &model.MachineState{Name: name, Pointer: node.Pointer, Parent: s.parent}
+		s.foresee(node)
 	}
 	start := c.target(s, nil, fields.Member("StartAt"))
 	for name, node := range states.Members() {
@@ -103,6 +108,18 @@ func (s *scope) reachedFrom(start *model.MachineState) map[*model.MachineState]b
 	}
 	return reached
 }
+
+// foresee notes the variables that a state sets on any way out.
+func (s *scope) foresee(state doc.Node) {
+	for _, way := range slices.Concat([]doc.Node{state}, state.Member("Choices").Items(), state.Member("Catch").Items()) {
+		for name := range way.Member("Assign").Members() {
+			s.sets[strings.TrimSuffix(name, ".$")] = true
+		}
+	}
+}
+
+// reaches reports whether this scope or one around it sets a variable.
+func (s *scope) reaches(name string) bool { return s != nil && (s.sets[name] || s.outer.reaches(name)) }
 
 // noteVariables checks the names that an Assign sets. In a template they may end in ".$".
 func (c *checker) noteVariables(s *scope, assign doc.Node, template bool) {

@@ -67,6 +67,17 @@ func (s *stateChecker) field(object doc.Node, name string, kind fieldKind) *expr
 	return s.query(n, s.language.given(n, kind))
 }
 
+// spelt lowers such a field where the document spells it out.
+func (s *stateChecker) spelt(n doc.Node, kind fieldKind) expr.Expr {
+	if kind == numberField {
+		return s.lower.Number(n)
+	}
+	if kind == timestampField && !s.lower.HasPlaceholder(n) {
+		s.checkTimestamp(n)
+	}
+	return s.lower.Data(n)
+}
+
 // lowerExit lowers the way on from a state that has Next or End.
 func (s *stateChecker) lowerExit() {
 	var target *model.MachineState
@@ -167,7 +178,7 @@ func (s *stateChecker) lowerParallel() {
 }
 
 func (s *stateChecker) lowerBranch(machine doc.Node) {
-	inner := &scope{parent: s.state}
+	inner := &scope{parent: s.state, outer: s.scope}
 	s.scope.inner = append(s.scope.inner, inner)
 	s.state.Branches = append(s.state.Branches, s.lowerScope(inner, machine))
 }

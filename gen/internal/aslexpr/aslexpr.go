@@ -1,4 +1,4 @@
-// Package aslexpr lowers the expressions of the States Language's JSONPath mode to the expression tree.
+// Package aslexpr lowers the expressions of the States Language to the expression tree.
 //
 // Each method of a [Lowerer] reads one node of a document and returns an expression that gives exactly
 // one item or fails. Its data argument stands for `$` and is evaluated once. After a fault, which goes
@@ -28,6 +28,12 @@ const (
 	BadOperand     = "JG3109"
 	BadPlaceholder = "JG3110"
 	NotIn2016      = "JG3111"
+
+	OneMark            = "JG3201"
+	BadJSONata         = "JG3202"
+	UnsupportedJSONata = "JG3203"
+	NoInput            = "JG3204"
+	NoOutcomeHere      = "JG3205"
 )
 
 // Lowerer lowers the expressions of one document.

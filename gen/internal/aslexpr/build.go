@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jarengen/jarengen/gen/internal/expr"
+	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/query/aslfunc"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -50,7 +51,11 @@ func each(pointer string, e expr.Expr, many bool, body func(item expr.Expr) expr
 
 // required fails with States.Runtime if e gives no item.
 func required(pointer string, e expr.Expr, message string) expr.Expr {
-	raise := &expr.Raise{Info: expr.At(pointer), Code: aslfunc.Runtime, Message: message}
+	return orRaise(pointer, e, aslfunc.Runtime, message)
+}
+
+func orRaise(pointer string, e expr.Expr, code fault.Code, message string) expr.Expr {
+	raise := &expr.Raise{Info: expr.At(pointer), Code: code, Message: message}
 	return &expr.Coalesce{Info: expr.At(pointer), Operands: []expr.Expr{e, raise}}
 }
 

@@ -67,6 +67,7 @@ func helperRows() []expr.Operator {
 		{Name: "show", Params: items(1), Result: shape.StringType, Func: "Show", CanFail: true},
 		{Name: "spell", Params: items(1), Result: shape.StringType, Package: "query", Func: "Spell"},
 		{Name: "parse-number", Params: []expr.Param{expr.Text}, Result: shape.NumberType, Card: expr.Optional, Func: "ParseNumber"},
+		{Name: "condition", Params: items(1), Result: shape.BoolType, Func: "Condition", CanFail: true},
 		{Name: "is-timestamp", Params: items(1), Result: shape.BoolType, Func: "IsTimestamp"},
 		{Name: "compare-timestamps", Params: items(2), Result: shape.NumberType, Card: expr.Optional, Func: "CompareTimestamps"},
 		{Name: "string-matches", Params: itemAndText, Result: shape.BoolType, Func: "StringMatches"},

@@ -95,11 +95,16 @@ func (s *scanner) placeholder(quote string) expr.Expr {
 	if s.take(name + "}"); slices.Contains(s.Literal, name) {
 		return s.literal(value.String(s.since(mark)))
 	}
-	if s.settings == nil {
-		s.settings = map[string]bool{}
+	return s.setting(s.pointer, name)
+}
+
+// setting reads the string that fills a placeholder.
+func (l *Lowerer) setting(pointer, name string) expr.Expr {
+	if l.settings == nil {
+		l.settings = map[string]bool{}
 	}
-	s.settings[name] = true
-	return s.call("spell", member(s.pointer, Root(s.pointer, model.RootSettings), name))
+	l.settings[name] = true
+	return expr.NewCall(pointer, "spell", member(pointer, Root(pointer, model.RootSettings), name))
 }
 
 // numberPlaceholder reads one that stands for a number.

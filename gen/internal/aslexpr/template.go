@@ -49,15 +49,20 @@ func (l *Lowerer) pair(owner doc.Node, name string, node doc.Node, data expr.Exp
 	if data != nil {
 		name, computed = strings.CutSuffix(name, computedSuffix)
 	}
-	key := l.scan(node.Pointer, name, nil)
-	key.atName = true
 	if !computed {
-		return expr.Pair{Key: key.plain(), Value: l.construct(node, data)}
+		return expr.Pair{Key: l.name(name, node), Value: l.construct(node, data)}
 	}
 	if owner.Member(name).Exists() && !strings.HasSuffix(name, computedSuffix) {
 		l.refuseName(BadTemplate, node, "%q and %q would be the same member", name, name+computedSuffix)
 	}
-	return expr.Pair{Key: key.plain(), Value: l.pathOrCall(node, data, l.Path)}
+	return expr.Pair{Key: l.name(name, node), Value: l.pathOrCall(node, data, l.Path)}
+}
+
+// name lowers the name of a member, which may have placeholders.
+func (l *Lowerer) name(name string, member doc.Node) expr.Expr {
+	s := l.scan(member.Pointer, name, nil)
+	s.atName = true
+	return s.plain()
 }
 
 // ReferenceOrCall lowers an ErrorPath or CausePath.

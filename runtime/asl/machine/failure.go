@@ -63,7 +63,11 @@ func (r *run) queryFailure(ctx context.Context, t *thread, err error) *failure {
 		r.halt = graph.Canceled(ctx)
 	}
 	if coded, ok := errors.AsType[*fault.Error](err); ok && strings.HasPrefix(string(coded.Code), "States.") {
-		return named(string(coded.Code), "%s", strings.TrimPrefix(coded.Error(), string(coded.Code)+": "))
+		name := string(coded.Code)
+		if r.States[t.state].JSONata { // also where a function is shared with JSONPath
+			name = queryError
+		}
+		return named(name, "%s", strings.TrimPrefix(coded.Error(), string(coded.Code)+": "))
 	}
 	return r.badData(t, "%v", err)
 }

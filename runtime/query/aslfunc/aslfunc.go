@@ -18,7 +18,17 @@ const (
 	Runtime                fault.Code = "States.Runtime"
 	IntrinsicFailure       fault.Code = "States.IntrinsicFailure"
 	ResultPathMatchFailure fault.Code = "States.ResultPathMatchFailure"
+	QueryEvaluationError   fault.Code = "States.QueryEvaluationError"
 )
+
+// Condition returns the result of a rule's JSONata, which has to be a boolean.
+func Condition(v value.Value) (bool, error) {
+	holds, ok := v.Bool()
+	if !ok {
+		return false, fault.New(QueryEvaluationError, "", "a Condition must be a boolean, not %s", v.Kind())
+	}
+	return holds, nil
+}
 
 // Arguments checks those of one call of an intrinsic, and keeps the first fault.
 type Arguments struct {
