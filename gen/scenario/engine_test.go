@@ -28,7 +28,7 @@ func TestMachinesDoTheSameOnTheEngine(t *testing.T) {
 
 	simulated, err := playOn(t.Context(), w.program(), scenarios, unitOf)
 	require.NoError(t, err)
-	onEngine, err := playOn(t.Context(), buildOnEngine(t, w), scenarios, unitOf)
+	onEngine, err := playOn(t.Context(), buildOnHost(t, w, "../..", "testdata/engine_test.go"), scenarios, unitOf)
 	require.NoError(t, err)
 
 	for i, s := range scenarios {
@@ -48,16 +48,19 @@ func TestMachinesDoTheSameOnTheEngine(t *testing.T) {
 	}
 }
 
-// buildOnEngine adds the whole runtime and its requirements to a built workspace, and returns the program.
-func buildOnEngine(t *testing.T, w workspace) string {
+// buildOnHost adds to a built workspace the whole runtime, the requirements of a module, and a test
+// that serves scenarios. It returns the program.
+func buildOnHost(t *testing.T, w workspace, module, test string) string {
 	t.Helper()
 	require.NoError(t, w.unpack("runtime", os.DirFS("../../runtime")))
-	for _, file := range [][2]string{{"../../go.mod", "."}, {"../../go.sum", "."}, {"testdata/engine_test.go", programDir}} {
+	for _, file := range [][2]string{{module + "/go.mod", "."}, {module + "/go.sum", "."}, {test, programDir}} {
 		data, err := os.ReadFile(file[0])
 		require.NoError(t, err)
 		require.NoError(t, w.write(file[1]+"/"+filepath.Base(file[0]), data))
 	}
-	program := w.path("engine.exe")
+	edit := exec.CommandContext(t.Context(), "go", "mod", "edit", "-module="+modulePath, "-droprequire="+modulePath, "-dropreplace="+modulePath, w.path("go.mod"))
+	require.NoError(t, edit.Run())
+	program := w.path("host.exe")
 	cmd := exec.CommandContext(t.Context(), "go", "test", "-c", "-vet=off", "-gcflags=./"+programDir+"/...=-N -l", "-o", program, "./"+programDir)
 	cmd.Dir, cmd.Env = string(w), append(os.Environ(), "GOWORK=off")
 	output, err := cmd.CombinedOutput()

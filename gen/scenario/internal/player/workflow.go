@@ -16,6 +16,12 @@ type GeneratedWorkflow interface {
 	Name() string
 }
 
+// Runner gives the outcome of a workflow's "run" step.
+type Runner func(ctx context.Context, runID string, argument value.Value) (value.Value, error)
+
+// NewRunner is replaced by the test that plays scenarios on Temporal.
+var NewRunner = throughRun
+
 // Workflow plays a generated workflow, with a store of its own for each scenario.
 // lowered is the JSON of what the generator lowered it to.
 func Workflow(create func(store workflow.Option) GeneratedWorkflow, lowered string) Document {
@@ -24,28 +30,34 @@ func Workflow(create func(store workflow.Option) GeneratedWorkflow, lowered stri
 		p.flow = create(workflow.WithStore(&p.store))
 		deployment, _ := p.flow.Program() // each step reports the same error
 		deployment.Watch(tasks.took)
+		p.runner = NewRunner(p.flow)
 		return actions{"run": p.run, "restore": p.restore, "export": p.export, "lower": p.lower}
 	}
 }
 
 type workflowPlayer struct {
 	flow    GeneratedWorkflow
+	runner  Runner
 	store   workflow.MemoryStore
 	tasks   *script
 	lowered string
 }
 
 func (p *workflowPlayer) run(argument value.Value) value.Value {
-	var options []workflow.RunOption
-	if now := argument.Member("now"); now.Exists() {
-		options = append(options, workflow.At(milliseconds(now)))
-	}
-	if event := argument.Member("event"); event.Exists() {
-		name, _ := event.Member("type").Text()
-		options = append(options, workflow.WithEvent(workflow.Event{Type: name, Payload: event.Member("payload")}))
-	}
-	return p.tasks.record(func(ctx context.Context) (value.Value, error) {
-		result, err := p.flow.Run(ctx, runID(argument), argument.Member("input").OrNull(), options...)
+	return p.tasks.record(func(ctx context.Context) (value.Value, error) { return p.runner(ctx, runID(argument), argument) })
+}
+
+func throughRun(flow GeneratedWorkflow) Runner {
+	return func(ctx context.Context, id string, argument value.Value) (value.Value, error) {
+		var options []workflow.RunOption
+		if now := argument.Member("now"); now.Exists() {
+			options = append(options, workflow.At(milliseconds(now)))
+		}
+		if event := argument.Member("event"); event.Exists() {
+			name, _ := event.Member("type").Text()
+			options = append(options, workflow.WithEvent(workflow.Event{Type: name, Payload: event.Member("payload")}))
+		}
+		result, err := flow.Run(ctx, id, argument.Member("input").OrNull(), options...)
 		if err != nil {
 			return value.Value{}, err
 		}
@@ -56,7 +68,7 @@ func (p *workflowPlayer) run(argument value.Value) value.Value {
 			member("control", snapshot.Member("control")),
 			member("context", snapshot.Member("context")),
 		), nil
-	})
+	}
 }
 
 func (p *workflowPlayer) restore(snapshot value.Value) value.Value {
