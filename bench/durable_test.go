@@ -31,7 +31,9 @@ var durables = func() (group []entry) {
 	} {
 		group = append(group, entry{w.name, "jarengen", w.on(onEngine)}, entry{w.name, "dbos", w.on(onDBOS)}, entry{w.name, "limit", w.bareWrites})
 	}
-	return group
+	return append(group,
+		entry{"temporal-64", "jarengen", onTemporal(generatedForTemporal, writtenForTemporal)},
+		entry{"temporal-64", "limit", onTemporal(writtenForTemporal, generatedForTemporal)})
 }()
 
 type durableWorkload struct {
@@ -45,6 +47,13 @@ const runsEach = 8
 
 // A durableRun starts a run and waits for its result.
 type durableRun func() (any, error)
+
+func (run durableRun) check(tb testing.TB, calls *atomic.Int64) {
+	result, err := run()
+	require.NoError(tb, err)
+	require.JSONEq(tb, marshal(tb, order), marshal(tb, result))
+	require.EqualValues(tb, limit.ChainLength, calls.Swap(0))
+}
 
 func (run durableRun) batch(clients int) error {
 	var group errgroup.Group
@@ -65,10 +74,7 @@ func (w durableWorkload) on(build func(testing.TB, database, counter) durableRun
 	return func(tb testing.TB) timed {
 		var calls atomic.Int64
 		run := build(tb, w.database(tb), counter{&calls})
-		result, err := run()
-		require.NoError(tb, err)
-		require.JSONEq(tb, marshal(tb, order), marshal(tb, result))
-		require.EqualValues(tb, limit.ChainLength, calls.Swap(0))
+		run.check(tb, &calls)
 		return func(b *testing.B) {
 			runs := w.timeBatches(b, func() error { return run.batch(w.clients) })
 			require.EqualValues(b, runs*limit.ChainLength, calls.Load())
@@ -94,8 +100,12 @@ func (w durableWorkload) timeBatches(b *testing.B, batch func() error) (runs int
 
 // onEngine also serves the earlier revision whose runs [fill] stores.
 func onEngine(tb testing.TB, db database, c counter) durableRun {
-	chain, input, ctx := workloads.NewChain(echo[value.Value]{c}), dynamic(tb, order), tb.Context()
-	host := db.engine(tb, chain, workflow.Previous(durable.NewRounds(echo[value.Value]{})))
+	chain := workloads.NewChain(echo[value.Value]{c})
+	return runsOf(tb, chain, db.engine(tb, chain, workflow.Previous(durable.NewRounds(echo[value.Value]{}))))
+}
+
+func runsOf(tb testing.TB, chain *workloads.ChainWorkflow, host workflow.Host) durableRun {
+	input, ctx := dynamic(tb, order), tb.Context()
 	return func() (any, error) {
 		run, err := chain.Start(ctx, host, rand.Text(), input)
 		if err != nil {
