@@ -4,32 +4,21 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
-	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/jarengen/jarengen/bench/internal/npm"
 )
 
 // nodePeer is a contender that a module in the node folder exports; see node/measure.js.
 // Its observe function must give want.
 func nodePeer(tb testing.TB, module, export string, job, want any) timed {
-	for _, program := range []string{"node", "npm"} {
-		if _, err := exec.LookPath(program); err != nil {
-			tb.Skipf("%s is not on the PATH; install Node.js to measure the JavaScript peers", program)
-		}
-	}
-	if _, err := os.Stat("node/node_modules"); err != nil {
-		if _, isTest := tb.(*testing.T); isTest {
-			tb.Skip("the JavaScript peers are installed by their first benchmark")
-		}
-	}
-	require.NoError(tb, installPeers())
+	npm.Need(tb, "node")
 
 	run := func(tb testing.TB, budget time.Duration) float64 {
 		var stderr bytes.Buffer
@@ -49,21 +38,6 @@ func nodePeer(tb testing.TB, module, export string, job, want any) timed {
 	// The process outlasts -benchtime, so the testing package does not ask for a larger b.N.
 	return func(b *testing.B) { b.ReportMetric(run(b, benchtime()), "ns/op") }
 }
-
-var installPeers = sync.OnceValue(func() error {
-	npm := func(args ...string) ([]byte, error) {
-		cmd := exec.Command("npm", args...)
-		cmd.Dir = "node"
-		return cmd.CombinedOutput()
-	}
-	if _, err := npm("ls"); err == nil {
-		return nil
-	}
-	if output, err := npm("install", "--ignore-scripts", "--no-audit", "--no-fund"); err != nil {
-		return fmt.Errorf("npm install: %w\n%s", err, output)
-	}
-	return nil
-})
 
 func benchtime() time.Duration {
 	const least = 100 * time.Millisecond
