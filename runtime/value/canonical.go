@@ -56,7 +56,7 @@ func mend(v Value, flaws uint64) (Value, error) {
 			child = children[shape.order[i]]
 		}
 		var err error
-		if cells[i+1], err = mend(child, flaws); err != nil {
+		if cells[i+1], err = mend(child.OrNull(), flaws); err != nil {
 			return Value{}, err
 		}
 	}

@@ -45,3 +45,10 @@ func (v Value) Marked(marks Marks) Value {
 // Plain returns v without marks at any depth, and fails if it is or holds a function.
 // It takes constant time when there are neither.
 func Plain(v Value) (Value, error) { return mend(v, transient) }
+
+// Sparse is like [Array], but an absent item keeps its place. It is null once the array is [Plain] or stored.
+func Sparse(items []Value) Value {
+	array := seal(append(make([]Value, 1, len(items)+1), items...), nil)
+	array.bits |= transient
+	return array
+}

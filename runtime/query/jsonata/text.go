@@ -41,7 +41,7 @@ func (w *writer) value(v value.Value, depth int) {
 	case value.KindArray:
 		w.container(v, depth, '[', ']')
 	case value.KindObject:
-		w.container(v, depth, '{', '}')
+		w.container(Ordered(v), depth, '{', '}')
 	default:
 		w.text = v.Append(w.text)
 	}
