@@ -71,7 +71,7 @@ func TestInvalidExpressionsAreExplained(t *testing.T) {
 		`[b-a]`: "out of order", `a{2,1}`: "out of order", `a\`: "at its end", `(?i)a`: "unknown kind", `(?<n>a)(?<n>b)`: "two groups",
 	} {
 		_, err := jsregexp.Translate(source, "")
-		assert.ErrorContains(t, err, want, source)
+		require.ErrorContains(t, err, want, source)
 	}
 	_, err := jsregexp.Translate("a", "ii")
 	assert.ErrorContains(t, err, "flags")
