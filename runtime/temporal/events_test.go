@@ -57,8 +57,8 @@ func TestSendOptions(t *testing.T) {
 	r.replay(run.Key())
 }
 
+// It runs alone, since it has only three seconds to stop its worker.
 func TestReceiptDecidesWhileNoWorkerRuns(t *testing.T) {
-	t.Parallel()
 	desk := flows.NewDesk(echo)
 	r := newRig(t, temporal.Config{}, desk)
 	stop := r.work()

@@ -29,7 +29,11 @@ func (h *Host) describe(ctx context.Context, key workflow.Key) (description, err
 	if err := storable.CheckKey(key); err != nil {
 		return description{}, err
 	}
-	response, err := h.client.DescribeWorkflowExecution(ctx, WorkflowID(key), "")
+	latest, err := h.client.DescribeWorkflow(ctx, WorkflowID(key), "")
+	if err != nil {
+		return description{}, explain(ctx, "reading", key, err)
+	}
+	response := latest.RawResponse
 	info := response.GetWorkflowExecutionInfo()
 	d := description{workflowType: info.GetType().GetName(), runID: info.GetExecution().GetRunId()}
 	switch info.GetStatus() {
@@ -39,7 +43,7 @@ func (h *Host) describe(ctx context.Context, key workflow.Key) (description, err
 		d.canceled = true
 	default:
 	}
-	return d, explain(ctx, "reading", key, err)
+	return d, nil
 }
 
 // ending waits until a run stops. It begins with this execution, or with the latest if runID is empty.

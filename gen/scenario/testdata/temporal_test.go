@@ -159,10 +159,11 @@ func (e *inEnvironment) ExecuteWorkflow(_ context.Context, _ client.StartWorkflo
 	return nil, nil
 }
 
-func (e *inEnvironment) DescribeWorkflowExecution(context.Context, string, string) (*workflowservice.DescribeWorkflowExecutionResponse, error) {
-	return &workflowservice.DescribeWorkflowExecutionResponse{WorkflowExecutionInfo: &workflowpb.WorkflowExecutionInfo{
+func (e *inEnvironment) DescribeWorkflow(context.Context, string, string) (*client.WorkflowExecutionDescription, error) {
+	response := &workflowservice.DescribeWorkflowExecutionResponse{WorkflowExecutionInfo: &workflowpb.WorkflowExecutionInfo{
 		Type: &commonpb.WorkflowType{Name: e.workflowType}, Status: enums.WORKFLOW_EXECUTION_STATUS_RUNNING,
-	}}, nil
+	}}
+	return &client.WorkflowExecutionDescription{RawResponse: response}, nil
 }
 
 func (e *inEnvironment) SignalWorkflow(_ context.Context, _, _, name string, argument any) error {
