@@ -58,7 +58,7 @@ func generateGolden(t *testing.T) map[string]string {
 	flags := newFlagSet()
 	options := documentFlags(flags)
 	require.NoError(t, flags.Parse(strings.Fields(string(args))))
-	all, err := documents(options, glob(t, "*.json"), ".", "golden")
+	all, err := documents(options, append(glob(t, "*.json"), glob(t, "*.yaml")...), ".", "golden")
 	require.NoError(t, err)
 	result, err := gen.Generate(t.Context(), all...)
 	require.NoError(t, err)
