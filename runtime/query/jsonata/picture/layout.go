@@ -80,7 +80,7 @@ func compileMarker(marker string) (p Piece, err error) {
 	modifier := ""
 	if last := len(presentation) - 1; last < 0 {
 		presentation = defaultPresentation(marker[0])
-	} else if last > 0 && strings.Contains("atco", presentation[last:]) {
+	} else if last > 0 && strings.ContainsAny(presentation[last:], "atco") {
 		presentation, modifier = presentation[:last], presentation[last:]
 	}
 	p.Zulu = modifier == "t"

@@ -128,7 +128,7 @@ func TestCalls(t *testing.T) {
 		got, err := evaluate(t.Context(), c.call)
 		switch {
 		case c.fails != "":
-			assert.ErrorContains(t, err, c.fails, c.call)
+			require.ErrorContains(t, err, c.fails, c.call)
 		case c.want == undefined:
 			require.NoError(t, err, c.call)
 			assert.False(t, got.Exists(), c.call)

@@ -13,6 +13,9 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
+// descending lists the components of a time from the largest.
+const descending = "YMDHmsf"
+
 // CompileReading reads a picture of `$toMillis`.
 func CompileReading(picture string) (Layout, error) {
 	layout, err := CompileLayout(picture)
@@ -31,7 +34,7 @@ func CompileReading(picture string) (Layout, error) {
 		}
 	}
 	given := layout.components("YMdDHPhmsf")
-	if given == "Yd" || given != "" && strings.Contains("YMDHmsf", strings.Replace(given, "Ph", "H", 1)) {
+	if given == "Yd" || given != "" && strings.Contains(descending, strings.Replace(given, "Ph", "H", 1)) {
 		return layout, nil
 	}
 	return nil, jsonata.Errorf("D3136", "the date picture %q has neither a run of the components Y, M, D, H (or h and P), m, s and f, nor just Y and d", picture)
@@ -97,7 +100,7 @@ func ToMillisBy(ctx context.Context, layout Layout, text, _ value.Value) (value.
 		parts['D'] = 1
 	}
 	// What is larger than the first component is taken from the present.
-	if larger, _, _ := strings.Cut("YMDHmsf", strings.Replace(given[:1], "P", "H", 1)); larger != "" {
+	if larger, _, _ := strings.Cut(descending, strings.Replace(given[:1], "P", "H", 1)); larger != "" {
 		present := chance.From(ctx).Now().UTC()
 		for _, letter := range []byte(larger) {
 			parts[letter] = component(present, letter)
