@@ -33,7 +33,7 @@ const (
 // Surroundings are what the JSONata in a field can read, beside the input and the context.
 type Surroundings struct {
 	Outcome Outcome
-	// Assigned reports whether a state in reach sets a variable, which then hides a function of its name.
+	// Assigned reports whether a state in reach sets a variable, which then hides a function of its name, but for calls.
 	Assigned func(name string) bool
 }
 
@@ -97,10 +97,23 @@ func (l *Lowerer) expression(node doc.Node, around Surroundings) expr.Expr {
 		l.Report.Add(doc.Diagnostic{Code: problemCodes[problem.Kind], Pointer: node.Pointer, After: before, Message: problem.Message})
 		return standIn(node)
 	}
-	if constant(e).Exists() {
-		return e
-	}
+	narrowContext(e)
 	return orRaise(node.Pointer, e, aslfunc.QueryEvaluationError, "the expression's result is undefined")
+}
+
+// narrowContext makes `$states.context.Name` read only that member, so that the run builds no more
+// of the object, and so that it shows whether a task is handed its token.
+func narrowContext(e expr.Expr) {
+	for _, call := range expr.Find[*expr.Call](e) {
+		if call.Op.Name != "jsonata field" {
+			continue
+		}
+		context, ok := call.Args[0].(*expr.Path)
+		if ok && len(context.Segments) == 1 && context.Segments[0].Selectors[0] == expr.Name(model.RootContext) {
+			name, _ := constant(call.Args[1]).Text()
+			call.Args[0] = object(call.Pointer, []expr.Pair{{Key: call.Args[1], Value: member(call.Pointer, context, name)}})
+		}
+	}
 }
 
 // resolver gives meaning to the names that one expression does not bind.
@@ -120,7 +133,7 @@ func (r resolver) variable(name string) (expr.Expr, error) {
 		}
 		return states, nil
 	}
-	if jsonata.InLibrary(name) && !r.Assigned(name) {
+	if (jsonata.InLibrary(name) || name == "eval") && !r.Assigned(name) {
 		return nil, nil
 	}
 	return member(r.pointer, Root(r.pointer, model.RootVariables), name), nil
