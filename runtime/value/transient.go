@@ -52,3 +52,14 @@ func Sparse(items []Value) Value {
 	array.bits |= transient
 	return array
 }
+
+// Identity tells one array or object from all others, however equal. It can be a map's key.
+type Identity struct{ cells unsafe.Pointer }
+
+// Identity returns that of an array or object, and the zero Identity for other values.
+func (v Value) Identity() Identity {
+	if !v.isContainer() {
+		return Identity{}
+	}
+	return Identity{v.ptr}
+}

@@ -87,7 +87,7 @@ func infer(e Expr) (Card, *shape.Type) {
 		return card, shape.AnyType
 	case *Call:
 		return inferCall(e)
-	case *HostCall, *Stylesheet:
+	case *HostCall, *Stylesheet, *Block, *Assign, *Lambda, *Loop:
 		return Optional, shape.AnyType
 	default:
 		return Many, shape.AnyType

@@ -61,7 +61,7 @@ func (p *pathParser) basic() Expr {
 		if !p.token(string(relation)) {
 			continue
 		}
-		compare := &Compare{At(p.pointer), relation, p.asValue(left), p.asValue(p.operand()), true}
+		compare := &Compare{Info: At(p.pointer), Relation: relation, Left: p.asValue(left), Right: p.asValue(p.operand()), InFilter: true}
 		if relation != NotEqual {
 			return compare
 		}

@@ -57,6 +57,8 @@ type Operator struct {
 	Predicate bool
 	// Draws means that the function takes a context first, for package chance. Each call is made once, in its turn.
 	Draws bool
+	// Hoisted means that the function takes only the call's Plan, and is called once, as the program starts.
+	Hoisted bool
 
 	// Infer, if set, tells the type checker more than Result does, from the types of the arguments' items.
 	Infer func(call *Call, args []*shape.Type) *shape.Type

@@ -139,6 +139,7 @@ type Compare struct {
 	// InFilter selects the rules of RFC 9535: two empty sides are equal, and <= and >= hold for
 	// equal items of any type. Neither side then gives several items, and Relation is not NotEqual.
 	InFilter bool
+	Eager    bool // Right is evaluated even if Left has no item
 }
 
 // Call applies an operator of the table.
@@ -147,6 +148,8 @@ type Call struct {
 	Op   *Operator
 	Args []Expr
 	Plan any // if set, what the function gets for its Verbatim argument: plain data of a type in its package
+	// Signature, if set, stands between Args and the function, which then gets any Plan before its arguments.
+	Signature *Signature
 }
 
 // HostCall is `$call`: it applies a function of the application.

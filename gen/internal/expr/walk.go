@@ -20,6 +20,14 @@ func Children(e Expr) []Expr {
 		return []Expr{e.Cond, e.Then, e.Else}
 	case *Compare:
 		return []Expr{e.Left, e.Right}
+	case *Block:
+		return e.Steps
+	case *Assign:
+		return []Expr{e.Value}
+	case *Lambda:
+		return []Expr{e.Body}
+	case *Loop:
+		return e.children()
 	case *Apply:
 		return []Expr{e.Select}
 	case *Quantifier:

@@ -11,7 +11,7 @@ type Options struct {
 	Input expr.Expr
 
 	// Variable, if set, resolves a `$name` that the expression does not bind, at each use. It is asked
-	// before the library; see [InLibrary]. A nil result leaves the name to the library, or else undefined.
+	// before the library, but for a call; see [InLibrary]. A nil result leaves the name to the library, or else undefined.
 	// An error refuses the expression.
 	Variable func(name string) (expr.Expr, error)
 	// Member, if set, is asked first where a path begins `$name.member`. A nil result leaves it to Variable.
@@ -44,6 +44,18 @@ const (
 // Lower returns an expression that gives the result as at most one item: none for undefined. A result that
 // is or holds a function is an error at run time. The caller completes a whole tree with expr.New.
 // If there is a problem, the expression is nil.
-func Lower(source string, options Options) (expr.Expr, *Problem) {
-	return nil, &Problem{Kind: Unsupported, Message: "JSONata is not compiled yet"}
+func Lower(source string, options Options) (e expr.Expr, problem *Problem) {
+	defer func() {
+		if caught := recover(); caught != nil {
+			var refused bool
+			if problem, refused = caught.(*Problem); !refused {
+				panic(caught)
+			}
+		}
+	}()
+	l := &lowerer{Options: options, asked: map[*node]expr.Expr{}}
+	if e = l.block([]*node{parse(source, &options)}, scope{focus: l.input, top: true}, nil); constant(e).Exists() {
+		return e, nil
+	}
+	return l.call("Result", e), nil
 }

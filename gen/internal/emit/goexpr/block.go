@@ -17,12 +17,13 @@ type block struct {
 type stmtKind uint8
 
 const (
-	plainStmt stmtKind = iota
-	failStmt           // a plain statement that may leave the function
-	breakStmt          // line is the label
-	ifStmt             // line is the condition
-	forStmt            // line is what follows `for`, or what follows its `:=`
-	groupStmt          // its body has no scope of its own; line is a label to break to, or nil
+	plainStmt   stmtKind = iota
+	failStmt             // a plain statement that may leave the function
+	breakStmt            // line is the label
+	ifStmt               // line is the condition
+	forStmt              // line is what follows `for`, or what follows its `:=`
+	closureStmt          // line is a call up to the body of the function literal that is its last argument
+	groupStmt            // its body has no scope of its own; line is a label to break to, or nil
 )
 
 type stmt struct {
@@ -168,7 +169,8 @@ func (b *builder) breakable(fill func(leave func())) {
 }
 
 func (b *builder) failing(header, err *code) {
-	leave := foreign(func(args []jen.Code) jen.Code { return b.env.Fail(args[0]) }, err)
+	fail := b.env.Fail
+	leave := foreign(func(args []jen.Code) jen.Code { return fail(args[0]) }, err)
 	b.add(&stmt{kind: failStmt, line: primary("if %s {\n%s\n}", header, leave)})
 }
 

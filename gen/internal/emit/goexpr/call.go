@@ -227,6 +227,9 @@ func (b *builder) cast(it item) item {
 // apply writes the operator itself.
 func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 	op := e.Op
+	if op.Hoisted {
+		return sequence{item: b.hoisted(e)}
+	}
 	if inline := inlines[op.Name]; inline != nil {
 		if result, ok := inline(b, args); ok {
 			return b.hold(result)
@@ -243,6 +246,11 @@ func (b *builder) apply(e *expr.Call, args []sequence) sequence {
 			codes[i] = b.plan(e.Plan)
 		default:
 			codes[i] = b.pass(op.Param(i), arg)
+		}
+	}
+	if e.Signature != nil {
+		if codes = b.signed(e.Signature, codes); e.Plan != nil {
+			codes = slices.Insert(codes, 0, b.plan(e.Plan))
 		}
 	}
 	if op.Draws {

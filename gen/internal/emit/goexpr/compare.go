@@ -35,7 +35,7 @@ func (b *builder) compare(e *expr.Compare) *code {
 	left := b.item(e.Left)
 	var right item
 	setup := b.aside(func() { right = b.item(e.Right) })
-	if !setup.canFail() {
+	if e.Eager || !setup.canFail() {
 		b.attach(setup)
 		return b.relate(left, e.Relation, right)
 	}

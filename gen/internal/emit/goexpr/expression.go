@@ -22,7 +22,15 @@ func (b *builder) item(e expr.Expr) item {
 	case *expr.Root:
 		return b.root
 	case *expr.Ref:
-		return b.vars[e.Var].item
+		return b.read(e.Var)
+	case *expr.Block:
+		return b.steps(e)
+	case *expr.Assign:
+		return b.assignment(e)
+	case *expr.Lambda:
+		return b.lambda(e)
+	case *expr.Loop:
+		return b.driven(e)
 	case *expr.Raise:
 		b.failIf(yes, raised(e))
 		return nothing

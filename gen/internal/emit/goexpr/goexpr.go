@@ -110,7 +110,9 @@ type builder struct {
 	block  *block     // where statements go
 	loops  []openLoop // around block, outermost first
 	pace   *code      // the query.Pace of all loops
-	place  string     // the pointer of the expression at hand
+	calls  *code      // the jsonata.Calls of all lambdas
+	cells  map[*expr.Var]bool
+	place  string // the pointer of the expression at hand
 
 	rule *applyingRule // set in the body of a stylesheet's rule that has an `$apply`
 }
@@ -121,6 +123,7 @@ func (c *Compiler) begin(root Binding, env Env) *builder {
 	b.root = b.bound(root)
 	b.root.mayLack = false
 	b.pace = b.declare("pace", queryName("Pace"))
+	b.calls, b.cells = b.declare("calls", jsonataName("Calls")), map[*expr.Var]bool{}
 	return b
 }
 

@@ -256,5 +256,5 @@ func (b *builder) isKind(it item, kind value.Kind) *code {
 }
 
 func kindName(kind value.Kind) *code {
-	return valueName("Kind" + [...]string{"Absent", "Null", "Bool", "Number", "String", "Array", "Object"}[kind])
+	return valueName("Kind" + [...]string{"Absent", "Null", "Bool", "Number", "String", "Array", "Object", "Function"}[kind])
 }

@@ -171,6 +171,8 @@ func (r renderer) stmts(stmts []*stmt) []jen.Code {
 			rendered = append(rendered, jen.Break().Add(r.code(s.line)))
 		case forStmt:
 			rendered = append(rendered, jen.For(r.line(s)).Block(r.block(s.body)...))
+		case closureStmt:
+			rendered = append(rendered, jen.Add(r.line(s)).Block(r.block(s.body)...).Id(")"))
 		case ifStmt:
 			rendered = append(rendered, r.branch(s))
 		case groupStmt:
