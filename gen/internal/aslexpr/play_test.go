@@ -23,21 +23,23 @@ var player string
 type example struct{ source, input, want string }
 
 var (
-	exampleRow = regexp.MustCompile("(?m)\\| `([^`]+)` \\| (?:`([^`]+)`|(States\\.\\w+)) \\|$")
-	jsonBlock  = regexp.MustCompile("(?s)```json\n(.*?)```")
+	exampleRow  = regexp.MustCompile("(?m)\\| `([^`]+)` \\| (?:`([^`]+)`|(States\\.\\w+)) \\|$")
+	examplePart = regexp.MustCompile("(?s)(```json.*?)(?:## What is refused|$)")
+	jsonBlock   = regexp.MustCompile("(?s)```json\n(.*?)```")
 )
 
 // readExamples takes the rows of a page's tables. Each has as its input the last JSON block above it.
 func readExamples(t *testing.T, page string) (examples []example) {
-	text, err := os.ReadFile(page)
+	whole, err := os.ReadFile(page)
 	require.NoError(t, err)
-	parts := jsonBlock.Split(string(text), -1)[1:]
-	for i, block := range jsonBlock.FindAllStringSubmatch(string(text), -1) {
+	text := examplePart.FindStringSubmatch(string(whole))[1]
+	parts := jsonBlock.Split(text, -1)[1:]
+	for i, block := range jsonBlock.FindAllStringSubmatch(text, -1) {
 		for _, row := range exampleRow.FindAllStringSubmatch(parts[i], -1) {
 			examples = append(examples, example{strings.ReplaceAll(row[1], `\|`, "|"), block[1], row[2] + row[3]})
 		}
 	}
-	rows := strings.Count(string(text), "\n|") - 2*strings.Count(string(text), "\n|---")
+	rows := strings.Count(text, "\n|") - 2*strings.Count(text, "\n|---")
 	require.Len(t, examples, rows, "%s has a row that is no example", page)
 	return examples
 }
@@ -47,6 +49,10 @@ func (e example) state() string {
 	switch {
 	case strings.HasPrefix(e.source, `"`):
 		return `{"Type": "Pass", "End": true, ` + e.source + "}"
+	case strings.HasPrefix(e.source, "{%"):
+		return fmt.Sprintf(`{"Type": "Succeed", "QueryLanguage": "JSONata", "Output": %s}`, value.String(e.source))
+	case strings.HasPrefix(e.source, `{"Condition"`):
+		return `{"Type": "Choice", "QueryLanguage": "JSONata", "Default": "false", "Choices": [{"Next": "true", ` + e.source[1:] + "]}"
 	case strings.HasPrefix(e.source, "{"):
 		return `{"Type": "Choice", "Default": "false", "Choices": [{"Next": "true", ` + e.source[1:] + "]}"
 	}
@@ -61,14 +67,17 @@ func machine(examples []example) string {
 		states = append(states, fmt.Sprintf(`"%d": %s`, i, e.state()))
 	}
 	return `{"StartAt": "set", "States": {
-		"set": {"Type": "Pass", "Assign": {"limit": 5, "größe": {"a": 1}}, "OutputPath": "$.data", "Next": "pick"},
+		"set": {"Type": "Pass", "Assign": {"limit": 5, "count": 7, "größe": {"a": 1}}, "OutputPath": "$.data", "Next": "pick"},
 		"pick": {"Type": "Choice", "Choices": [` + strings.Join(rules, ",") + `]},
 		"true": {"Type": "Pass", "Result": true, "End": true},
 		"false": {"Type": "Pass", "Result": false, "End": true},` + strings.Join(states, ",") + "}}"
 }
 
 func TestExamples(t *testing.T) {
-	examples := append(readExamples(t, "../../../docs/states-expressions.md"), readExamples(t, "testdata/examples.md")...)
+	var examples []example
+	for _, page := range []string{"../../../docs/states-expressions.md", "../../../docs/jsonata.md", "testdata/examples.md"} {
+		examples = append(examples, readExamples(t, page)...)
+	}
 	inputs := make([]string, len(examples))
 	for i, e := range examples {
 		inputs[i] = fmt.Sprintf(`{"example": %d, "data": %s}`, i, e.input)

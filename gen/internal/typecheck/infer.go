@@ -55,7 +55,16 @@ func (in *inference) node(e expr.Expr) sequence {
 		in.compare(e, e.Relation)
 		return one(shape.BoolType)
 	case *expr.Call:
+		if s, ok := in.pathCall(e); ok {
+			return s
+		}
 		return in.call(e)
+	case *expr.Block:
+		return in.block(e)
+	case *expr.Assign:
+		return in.assign(e)
+	case *expr.Loop:
+		return in.loop(e)
 	case *expr.HostCall:
 		if e.Func != nil {
 			return in.hostCall(e)
