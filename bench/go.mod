@@ -11,6 +11,7 @@ tool github.com/jarengen/jarengen/cmd/jarengen
 
 require (
 	cel.dev/cel-go v0.33.5
+	github.com/blues/jsonata-go v1.5.4
 	github.com/coinbase/step v1.0.6
 	github.com/dbos-inc/dbos-transact-golang v1.9.0
 	github.com/expr-lang/expr v1.18.2

@@ -34,6 +34,7 @@ var queryGroup = slices.Concat(
 		{"orders", "cel-go", revenue(celRevenue)},
 		{"orders", "gojq", revenue(gojqRevenue)},
 	},
+	jsonataQueries,
 	overLedgers("group", queries.NewGroup().Run, (*limit.Ledger).Group),
 	overLedgers("sort", queries.NewSort().Run, (*limit.Ledger).Sort),
 	overLedgers("distinct", queries.NewDistinct().Run, (*limit.Ledger).Distinct),

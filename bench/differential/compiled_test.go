@@ -54,7 +54,6 @@ func generate(t *testing.T, path string, expressions []string) []byte {
 func compiledOutcomes(t *testing.T, expressions []string, inputs []object) []outcome {
 	dir := t.TempDir()
 	write := func(name string, content []byte) {
-		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o750))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
 	}
 	for _, path := range []string{"../go.mod", "../go.sum", "testdata/player.go"} {
@@ -69,7 +68,8 @@ func compiledOutcomes(t *testing.T, expressions []string, inputs []object) []out
 	var imports, calls strings.Builder
 	for i, part := range slices.Collect(slices.Chunk(expressions, perMachine)) {
 		name := fmt.Sprint("part", i)
-		write(name+"/part.go", generate(t, filepath.Join(dir, "part.json"), part))
+		require.NoError(t, os.Mkdir(filepath.Join(dir, name), 0o750))
+		write(name+"/part.go", generate(t, filepath.Join(dir, name, "part.json"), part))
 		fmt.Fprintf(&imports, "%s \"example.com/app/%[1]s\"\n", name)
 		fmt.Fprintf(&calls, playPart, len(part), name)
 	}

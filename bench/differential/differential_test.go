@@ -6,6 +6,7 @@ import (
 	"flag"
 	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,7 +24,11 @@ var (
 type outcome struct {
 	Value json.RawMessage
 	Error string
+	Holes bool // an array in npm's value has undefined items
 }
+
+// listedError matches the errors that docs/jsonata.md lists where npm's has an answer.
+var listedError = regexp.MustCompile(`refused: .* is not supported|half of a character|a regular expression takes a string`)
 
 func (o outcome) kind() string {
 	switch {
@@ -60,16 +65,21 @@ func TestJSONataAgreesWithNPM(t *testing.T) {
 	require.Len(t, want, len(expressions)*len(inputs))
 	require.Len(t, got, len(want))
 
-	shares, differing := map[string]float64{}, map[string]bool{}
+	shares, differing, listed := map[string]float64{}, map[string]bool{}, map[string]bool{}
 	for i := range want {
 		shares[want[i].kind()] += 100 / float64(len(want))
-		if e := expressions[i/len(inputs)]; !got[i].agrees(want[i]) && !differing[e] {
+		switch e := expressions[i/len(inputs)]; {
+		case got[i].agrees(want[i]) || differing[e]:
+		case want[i].Holes || listedError.MatchString(got[i].Error):
+			listed[e] = true
+		default:
 			differing[e] = true
 			t.Errorf("with input %d: %s\nnpm:  %.300s\nhere: %.300s", i%len(inputs), e, want[i], got[i])
 		}
 	}
-	t.Logf("%d expressions on %d inputs, %d of them differing; %.1f%% values, %.1f%% undefined, %.1f%% errors",
-		len(expressions), len(inputs), len(differing), shares["value"], shares["undefined"], shares["error"])
+	t.Logf("%d expressions on %d inputs give %.1f%% values, %.1f%% undefined and %.1f%% errors; %d differ as documented, and %d otherwise",
+		len(expressions), len(inputs), shares["value"], shares["undefined"], shares["error"], len(listed), len(differing))
+	assert.Less(t, len(listed), len(expressions)/100, "the documented differences are to be rare")
 	if t.Failed() {
 		t.Logf("inputs: %s", marshal(t, inputs))
 	}
