@@ -31,7 +31,7 @@ func init() {
 	define(expr.Operator{Name: "jsonata field", Params: text}, "Field", "LastField", "Lookup")
 	define(expr.Operator{Params: text}, "KeptField", "Bound", "Numbered", "Bind")
 	define(expr.Operator{Name: "jsonata index", Params: []expr.Param{expr.Item, expr.Number}}, "Index")
-	define(expr.Operator{CanFail: true}, "Descendants", "Range", "Array", "Tail", "Clone")
+	define(expr.Operator{CanFail: true}, "Descendants", "Range", "Array", "Tail", "Clone", "Bounded")
 	define(expr.Operator{CanFail: true, Draws: true}, "Apply", "Chain")
 	define(expr.Operator{CanFail: true, Draws: true, Params: []expr.Param{expr.Item, expr.Text, expr.Item}}, "Partial")
 	define(expr.Operator{CanFail: true, Result: shape.NumberType, Card: expr.Optional},

@@ -95,7 +95,7 @@ func (l *lowerer) transform(n *node, s scope) expr.Expr {
 			turns = append(turns, l.turn("Delete", part(2)))
 		}
 		loop := l.loop("transform", l.call("Transform", clone, part(0)(clone)), turns...)
-		return l.choose(expr.NewCall(l.Pointer, "$exists", clone), loop, l.undefined())
+		return l.choose(expr.NewCall(l.Pointer, "$exists", clone), l.call("Bounded", loop), l.undefined())
 	})
 	return &expr.Lambda{
 		Info: l.at(), Params: []*expr.Var{subject}, Focus: variableNamed("focus"), Arity: 1, Body: body,

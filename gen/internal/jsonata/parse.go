@@ -304,6 +304,7 @@ func extend(left, right *node) *node {
 		path.parts = append(path.parts, staged(right))
 	}
 	for _, step := range path.parts {
+		path.keepsSteps = path.keepsSteps || step.keep
 		if name, ok := step.value.Text(); ok {
 			step.kind, step.text, step.value = nameNode, name, value.Value{}
 		} else if step.kind == literalNode {

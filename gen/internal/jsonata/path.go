@@ -61,19 +61,15 @@ type walk struct {
 }
 
 func (l *lowerer) path(n *node, s scope) expr.Expr {
-	w := &walk{lowerer: l, scope: s, whole: n}
-	w.keep = n.keep || slices.ContainsFunc(n.parts, func(step *node) bool { return step.keep })
+	w := &walk{lowerer: l, scope: s, whole: n, keep: n.keep || n.keepsSteps}
 	items := w.start(n.parts[0], n.parts[1:])
-	switch {
-	case n.grouping != nil:
-		if w.tuples != nil && n.last().kind == sortNode && !n.last().binds {
-			refuseAfterSort(n.grouping)
-		}
-		return l.group(items, n.grouping, s, w.tuples)
-	case w.tuples != nil && !n.binds:
-		return w.end(l.call("Foci", items))
+	if n.grouping == nil {
+		return items
 	}
-	return items
+	if w.tuples != nil && n.last().kind == sortNode && !n.last().binds {
+		refuseAfterSort(n.grouping)
+	}
+	return l.group(items, n.grouping, s, w.tuples)
 }
 
 func refuseAfterSort(n *node) {
@@ -93,7 +89,7 @@ func (w *walk) pass(results expr.Expr, rest []*node) expr.Expr {
 	switch {
 	case len(rest) > 0:
 		return w.steps(w.call("Items", results), rest)
-	case w.whole.grouping != nil:
+	case w.whole.grouping != nil && !w.keep:
 		return results
 	}
 	return w.end(results)
@@ -129,7 +125,7 @@ func (w *walk) startingFocus(first *node) expr.Expr {
 	if w.top && w.Input == nil {
 		probe := *w.lowerer
 		probe.Variable, probe.Member = nil, nil
-		probe.lower(first, w.scope.inner())
+		probe.lower(first, w.inner())
 	}
 	return w.focus(nil)
 }
@@ -158,18 +154,25 @@ func (w *walk) leading(first *node, rest []*node) expr.Expr {
 	if first.binds || len(rest) == 0 {
 		refuse(Unsupported, first.offset, "@ or # on an array constructor that begins a path is not supported; put it in a variable")
 	}
-	return w.let("array", w.lower(first, w.scope), func(array expr.Expr) expr.Expr {
-		items := w.steps(w.call("Leading", array), rest)
-		if w.tuples != nil {
-			return items
+	s := w.scope
+	s.focus = func(at *node) expr.Expr {
+		if !w.top && at == nil { // a function that takes the context item gets the path's items, as an array
+			return w.call("Array", w.focus(at))
 		}
-		return w.choose(w.call("IsEmpty", array), w.pass(array, nil), items)
+		return w.focus(at)
+	}
+	return w.let("array", w.lower(first, s), func(array expr.Expr) expr.Expr {
+		return w.choose(w.call("IsEmpty", array), w.pass(array, nil), w.steps(w.call("Leading", array), rest))
 	})
 }
 
 func (w *walk) steps(items expr.Expr, steps []*node) expr.Expr {
-	if len(steps) == 0 {
+	switch {
+	case len(steps) > 0:
+	case w.whole.binds || w.whole.grouping != nil: // what follows needs the tuples
 		return items
+	default:
+		return w.end(w.call("Foci", items))
 	}
 	step, rest := steps[0], steps[1:]
 	switch {

@@ -97,10 +97,10 @@ func cellsOf(statements []*node) (names []string) {
 			need(n.text)
 		}
 		encloses := n.kind == lambdaNode || n.kind == transformNode
-		n.each(func(part *node) {
-			own := slices.Contains(n.parts, part) // and not a predicate or grouping
-			visit(part, nested || own && (encloses || n.kind == blockNode), closure || encloses)
-		})
+		for _, part := range n.parts {
+			visit(part, nested || encloses || n.kind == blockNode, closure || encloses)
+		}
+		n.eachPostfix(func(part *node) { visit(part, nested, closure) })
 	}
 	for _, n := range statements {
 		if n.kind != bindNode {

@@ -55,6 +55,7 @@ type node struct {
 	stages     []stage // these to it as a step of a path
 	grouping   *node   // an objectNode
 	keep       bool    // `[]`
+	keepsSteps bool    // a path with a dot has a step with `[]`
 	whole      bool    // an array constructor that begins or ends a path
 
 	// What a step binds. From the first step that binds, a path carries tuples.
@@ -84,8 +85,16 @@ func (n *node) isBare() bool { return n.predicates == nil && n.grouping == nil &
 
 // each visits the nodes directly inside n.
 func (n *node) each(visit func(*node)) {
-	for _, part := range slices.Concat(n.parts, n.predicates) {
+	for _, part := range n.parts {
 		visit(part)
+	}
+	n.eachPostfix(visit)
+}
+
+// eachPostfix visits the predicates and the grouping.
+func (n *node) eachPostfix(visit func(*node)) {
+	for _, predicate := range n.predicates {
+		visit(predicate)
 	}
 	for _, s := range n.stages {
 		if s.predicate != nil {

@@ -216,8 +216,14 @@ func Array(parts ...value.Value) (value.Value, error) {
 	return items.Value(), nil
 }
 
+// Bounded fails for a value that is beyond the limits of a query.
+func Bounded(v value.Value) (value.Value, error) { return v, query.Check(v) }
+
 // Result ends a whole expression.
 func Result(v value.Value) (value.Value, error) {
+	if err := query.Check(v); err != nil {
+		return value.Value{}, err
+	}
 	plain, err := value.Plain(v)
 	if err != nil {
 		return plain, Errorf(query.WrongType, "the result is or holds a function")

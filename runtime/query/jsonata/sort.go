@@ -79,9 +79,7 @@ func (s *Sorter) put(key value.Value, descending bool) error {
 	switch {
 	case !key.Exists():
 	case !s.sample.Exists():
-		if s.sample = key; !isOrdered(key) {
-			row.key = value.Null()
-		}
+		s.sample = key
 	case !isOrdered(key):
 		return Errorf("T2008", "a sort key must be a number or a string, not %s", key.Kind())
 	case !isOrdered(s.sample):

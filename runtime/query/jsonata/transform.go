@@ -33,13 +33,20 @@ func Transform(ctx context.Context, whole, matches value.Value) Transformer {
 }
 
 // Item returns the match as it is by now.
-func (t *Transformer) Item() value.Value { return t.current(t.item()) }
+func (t *Transformer) Item() value.Value { return t.current(t.item(), rebuilt{}) }
 
 // Result returns the whole as it is by now.
-func (t *Transformer) Result() value.Value { return t.current(t.whole) }
+func (t *Transformer) Result() value.Value { return t.current(t.whole, rebuilt{}) }
 
-func (t *Transformer) current(v value.Value) value.Value {
-	if changed, ok := t.changed[v.Identity()]; ok {
+// rebuilt spares a part that is shared from being visited at each place.
+type rebuilt map[value.Identity]value.Value
+
+func (t *Transformer) current(v value.Value, done rebuilt) value.Value {
+	identity := v.Identity()
+	if earlier, ok := done[identity]; ok {
+		return earlier
+	}
+	if changed, ok := t.changed[identity]; ok {
 		v = changed
 	}
 	var children []value.Value
@@ -47,17 +54,18 @@ func (t *Transformer) current(v value.Value) value.Value {
 		if v.Child(i).Depth() == 0 {
 			continue
 		}
-		if child := t.current(v.Child(i)); !value.Identical(child, v.Child(i)) {
+		if child := t.current(v.Child(i), done); !value.Identical(child, v.Child(i)) {
 			if children == nil {
 				children = v.AppendChildren(nil)
 			}
 			children[i] = child
 		}
 	}
-	if children == nil {
-		return v
+	if children != nil {
+		v = v.WithChildren(children)
 	}
-	return v.WithChildren(children)
+	done[identity] = v
+	return v
 }
 
 func (t *Transformer) set(name string, member value.Value) {
@@ -73,15 +81,19 @@ func (t *Transformer) set(name string, member value.Value) {
 }
 
 // holds reports whether the match is inside v, or would be once the changes are in place.
-func (t *Transformer) holds(v value.Value) bool {
+func (t *Transformer) holds(v value.Value, seen map[value.Identity]bool) bool {
 	if v.Identity() == t.item().Identity() {
 		return true
 	}
+	if seen[v.Identity()] {
+		return false
+	}
+	seen[v.Identity()] = true
 	if changed, ok := t.changed[v.Identity()]; ok {
 		v = changed
 	}
 	for i := range v.Len() {
-		if v.Child(i).Depth() > 0 && t.holds(v.Child(i)) {
+		if v.Child(i).Depth() > 0 && t.holds(v.Child(i), seen) {
 			return true
 		}
 	}
@@ -100,7 +112,7 @@ func (t *Transformer) Update(members value.Value) error {
 		return err
 	}
 	for name, member := range members.Members() {
-		if t.holds(member) {
+		if t.holds(member, map[value.Identity]bool{}) {
 			return Errorf("T2011", "a transform cannot put an object inside itself")
 		}
 		t.set(name, member)
