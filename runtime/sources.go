@@ -6,5 +6,5 @@ import "embed"
 
 // Sources holds the packages that generated code needs. They use only the standard library.
 //
-//go:embed asl chart convert dag fault graph internal/crew internal/drive jaren query stepper value version workflow
+//go:embed asl chart convert dag fault graph internal/crew internal/drive internal/hosted internal/storable jaren query stepper value version workflow
 var Sources embed.FS

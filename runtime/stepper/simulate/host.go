@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/asl/machine"
-	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -128,7 +128,7 @@ func (h *Host) Start(ctx context.Context, key workflow.Key, input value.Value) e
 	}
 	if r := h.byKey[key]; r != nil {
 		if !value.Equal(r.input, input) {
-			return fault.New(fault.IdentityChanged, "", "%s began with another input", name(key))
+			return hosted.OtherInput(key)
 		}
 		return nil
 	}
@@ -138,7 +138,7 @@ func (h *Host) Start(ctx context.Context, key workflow.Key, input value.Value) e
 	}
 	program, ok := deployment.Program.(*lockstep)
 	if !ok {
-		digest := sha256.Sum256([]byte(name(key)))
+		digest := sha256.Sum256([]byte(hosted.Name(key)))
 		program = &lockstep{Program: deployment.Program, seed: machine.Seed(digest[:])}
 	}
 	r := &run{host: h, deployment: deployment, program: program, input: input, began: h.now}
@@ -153,7 +153,7 @@ func (h *Host) with(key workflow.Key, f func(*run) error) error {
 	defer h.mu.Unlock()
 	r := h.byKey[key]
 	if r == nil {
-		return fmt.Errorf("%s: %w", name(key), workflow.ErrUnknownRun)
+		return fmt.Errorf("%s: %w", hosted.Name(key), workflow.ErrUnknownRun)
 	}
 	return f(r)
 }
@@ -171,7 +171,7 @@ func (h *Host) Send(ctx context.Context, key workflow.Key, message workflow.Mess
 		case number < len(r.verdicts):
 			return r.verdicts[number]
 		case r.Ended:
-			return r.ignored("the run ended first")
+			return hosted.NotTaken(key, hosted.EndedFirst)
 		}
 		return r.failure()
 	})
@@ -186,7 +186,7 @@ func (h *Host) Wait(ctx context.Context, key workflow.Key) (result value.Value, 
 		for !r.Ended && r.Status != workflow.Failed {
 			due := h.nextTimer(math.Inf(1))
 			if due == nil {
-				return fmt.Errorf("%s is %s in %s: %w", name(key), r.Status, r.State, ErrStuck)
+				return fmt.Errorf("%s is %s in %s: %w", hosted.Name(key), r.Status, r.State, ErrStuck)
 			}
 			if err := due.work(ctx); err != nil {
 				return err
@@ -219,7 +219,7 @@ func (h *Host) Get(_ context.Context, key workflow.Key) (info workflow.Info, err
 func (h *Host) Cancel(_ context.Context, key workflow.Key) error {
 	return h.with(key, func(r *run) error {
 		if r.Ended && r.Status != workflow.Canceled {
-			return r.finished()
+			return hosted.Finished(r.Key)
 		}
 		r.Status, r.Ended, r.Err, r.Deadline, r.Updated = workflow.Canceled, true, nil, time.Time{}, Time(h.now)
 		if r.busy {
@@ -234,9 +234,9 @@ func (h *Host) Retry(ctx context.Context, key workflow.Key) error {
 	return h.with(key, func(r *run) error {
 		switch {
 		case r.Ended:
-			return r.finished()
+			return hosted.Finished(r.Key)
 		case r.Status != workflow.Failed:
-			return fmt.Errorf("%s is %s, and has not failed", name(key), r.Status)
+			return hosted.NotFailed(key, r.Status)
 		}
 		r.Status, r.Err = workflow.Running, nil
 		r.retries++
@@ -248,12 +248,12 @@ func (h *Host) Retry(ctx context.Context, key workflow.Key) error {
 func (r *run) post(message workflow.Message) (int, error) {
 	if earlier := slices.IndexFunc(r.inbox, func(m workflow.Message) bool { return m.ID != "" && m.ID == message.ID }); earlier >= 0 {
 		if m := r.inbox[earlier]; m.Type != message.Type || !value.Equal(m.Payload.OrNull(), message.Payload.OrNull()) {
-			return 0, fault.New(fault.Conflict, "", "%s has another event with the id %q", name(r.Key), message.ID)
+			return 0, hosted.OtherEvent(r.Key, message.ID)
 		}
 		return earlier, nil
 	}
 	if r.Ended {
-		return 0, r.finished()
+		return 0, hosted.Finished(r.Key)
 	}
 	if err := r.program.Admit(message.Event); err != nil {
 		return 0, err
@@ -275,5 +275,3 @@ func (r *run) post(message workflow.Message) (int, error) {
 func Time(milliseconds float64) time.Time {
 	return time.UnixMilli(int64(min(milliseconds, 1<<53))).UTC()
 }
-
-func name(key workflow.Key) string { return fmt.Sprintf("run %q of %q", key.RunID, key.Workflow) }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/internal/drive"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -85,18 +86,12 @@ func (r *run) load() (stepper.Run, error) {
 func (r *run) failure() error {
 	switch r.Status {
 	case workflow.Failed:
-		return fmt.Errorf("%s: %w: %w", name(r.Key), workflow.ErrFailed, r.Err)
+		return hosted.Failed(r.Key, r.Err)
 	case workflow.Canceled:
-		return fmt.Errorf("%s: %w", name(r.Key), workflow.ErrCanceled)
+		return fmt.Errorf("%s: %w", hosted.Name(r.Key), workflow.ErrCanceled)
 	default:
 		return nil
 	}
-}
-
-func (r *run) finished() error { return fmt.Errorf("%s: %w", name(r.Key), workflow.ErrFinished) }
-
-func (r *run) ignored(why string) error {
-	return fmt.Errorf("%s: %w: %s", name(r.Key), workflow.ErrIgnored, why)
 }
 
 // process is what a crash loses. It is the [drive.Host] of its run.
@@ -127,23 +122,15 @@ func (p *process) Feed(ctx context.Context, active stepper.Run) (bool, error) {
 		active.Plan().Changed = active.Plan().Changed || p.stored() != workflow.Waiting
 		return false, nil
 	}
-	var (
-		accepted bool
-		err      error
-	)
-	if message.Wait == "" || message.Wait == position.State && message.Visit == position.Visit {
-		accepted, err = active.Deliver(ctx, message.Event)
+	verdict, err := hosted.Deliver(ctx, p.run.program, active, message)
+	if err != nil {
+		return true, err
 	}
-	active.Plan().Changed = true
-	switch {
-	case err != nil:
-		p.verdicts = append(p.verdicts, p.run.ignored(err.Error()))
-		return true, active.SetTime(position.Time) // it is at rest again
-	case accepted:
-		p.verdicts = append(p.verdicts, nil)
-	default:
-		p.verdicts = append(p.verdicts, p.run.ignored("no transition of "+position.State+" takes it"))
+	var refusal error
+	if verdict.Outcome != hosted.Accepted {
+		refusal = hosted.NotTaken(p.run.Key, verdict.Reason)
 	}
+	p.verdicts, active.Plan().Changed = append(p.verdicts, refusal), true
 	return true, nil
 }
 
@@ -167,7 +154,7 @@ func (p *process) Commit(_ context.Context, active stepper.Run, failure error) e
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if r.Ended {
-		return r.finished()
+		return hosted.Finished(r.Key)
 	}
 	h.writes++
 	crashes := h.writes == h.crash.Write
