@@ -85,6 +85,19 @@ func TestAResultPastTheLimitIsNeitherRetriedNorCaught(t *testing.T) {
 	})
 }
 
+func TestImportRefusesAnInputPastTheLimit(t *testing.T) {
+	bubble(t, func(r *rig) {
+		r.config.MaxPayload = 100
+		desk := newDesk(echo)
+		waiting, err := desk.Run(r.ctx, "r", value.String(strings.Repeat("x", 99)))
+		require.NoError(r, err)
+		e := r.engine(desk)
+		key, err := e.Import(r.ctx, "desk", waiting.Snapshot())
+		require.ErrorIs(r, err, fault.TooLarge)
+		require.ErrorIs(r, errorOf(e.Get(r.ctx, key)), workflow.ErrUnknownRun)
+	})
+}
+
 func (r *rig) exec(statement string) {
 	r.Helper()
 	db, err := sql.Open("sqlite", r.path)

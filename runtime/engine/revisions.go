@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/jarengen/jarengen/runtime/fault"
@@ -28,10 +29,21 @@ func (e *Engine) register(ctx context.Context) error {
 	}
 	stranded, err := e.Stranded(ctx)
 	for _, revision := range stranded {
-		e.config.Logger.WarnContext(ctx, "runs are left waiting for a revision that is not registered",
-			"workflow", revision.Workflow, "label", revision.Label, "revision", revision.Digest)
+		e.reportStranded(ctx, revision)
 	}
 	return err
+}
+
+func (e *Engine) reportStranded(ctx context.Context, revision store.Revision) {
+	details := []any{"workflow", revision.Workflow, "label", revision.Label, "revision", revision.Digest}
+	for _, program := range e.registry.All {
+		if info := program.Info(); info.Revision == revision.Digest {
+			details = append(details, "hint", fmt.Sprintf("it is registered as workflow %q, whose directive probably lacks -id=%s",
+				info.Name, revision.Workflow))
+			break
+		}
+	}
+	e.config.Logger.WarnContext(ctx, "runs are left waiting for a revision that is not registered", details...)
 }
 
 // Stranded returns the revisions that have unfinished runs and are not registered with this engine.

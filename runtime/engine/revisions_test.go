@@ -43,6 +43,7 @@ func TestAStrandedRunIsLeftUntouchedAndReported(t *testing.T) {
 
 		e := r.engine(second)
 		assert.Contains(r, r.logged(), "workflow=ticket label=ticket/1 revision="+first.Revision())
+		assert.NotContains(r, r.logged(), "-id")
 		stranded, err := e.Stranded(r.ctx)
 		require.NoError(r, err)
 		require.Len(r, stranded, 1)
@@ -61,6 +62,16 @@ func TestAStrandedRunIsLeftUntouchedAndReported(t *testing.T) {
 		stranded, err = e.Stranded(r.ctx)
 		require.NoError(r, err)
 		assert.Empty(r, stranded)
+	})
+}
+
+func TestARevisionUnderAnotherNameIsPointedOut(t *testing.T) {
+	bubble(t, func(r *rig) {
+		first := flows.NewTicket1(flows.Clerk{})
+		require.NoError(r, errorOf(first.Start(r.ctx, r.passive(first), "r", "input")))
+
+		r.engine(workflow.Previous(flows.NewMisnamed(flows.Clerk{})), flows.NewTicket2(flows.Clerk{}))
+		assert.Contains(r, r.logged(), `workflow \"ticket1\", whose directive probably lacks -id=ticket"`)
 	})
 }
 

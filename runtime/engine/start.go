@@ -61,6 +61,9 @@ func (e *Engine) Import(ctx context.Context, workflowName string, snapshot value
 	if err != nil {
 		return key, err
 	}
+	if err := stepper.CheckPayload("the input", run.Input(), e.config.MaxPayload); err != nil {
+		return key, err
+	}
 	w, status := e.newborn(key, program, run, Imported), run.Position().Status
 	w.resting = status == workflow.Waiting || status == workflow.Done
 	stored, err := e.client().create(ctx, w, run)

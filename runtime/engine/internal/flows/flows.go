@@ -11,6 +11,7 @@ import (
 //go:generate go tool jarengen -id=ticket -input=host -tasks=Clerk -event=start=handle ticket1.json
 //go:generate go tool jarengen -id=ticket -input=host -tasks=Clerk -event=start=handle ticket2.json
 //go:generate go tool jarengen -id=ticket -input=host -tasks=Clerk -event=start=host -name=Retyped -o=retyped.gen.go ticket1.json
+//go:generate go tool jarengen -input=host -tasks=Clerk -event=start=handle -name=Misnamed -o=misnamed.gen.go ticket1.json
 
 // Step is the one task of desk.json and poller.json.
 type Step func(ctx context.Context, input value.Value) (value.Value, error)
