@@ -162,7 +162,11 @@ func (w *walk) leading(first *node, rest []*node) expr.Expr {
 		return w.focus(at)
 	}
 	return w.let("array", w.lower(first, s), func(array expr.Expr) expr.Expr {
-		return w.choose(w.call("IsEmpty", array), w.pass(array, nil), w.steps(w.call("Leading", array), rest))
+		empty := array // which ends the path
+		if w.whole.keepsSteps {
+			empty = w.call("KeepPath", array)
+		}
+		return w.choose(w.call("IsEmpty", array), empty, w.steps(w.call("Leading", array), rest))
 	})
 }
 
