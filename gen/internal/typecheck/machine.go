@@ -1,8 +1,8 @@
 package typecheck
 
 import (
+	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/jarengen/jarengen/gen/internal/model"
@@ -133,21 +133,35 @@ func withVariables(have, more *shape.Type, merge func(...*shape.Type) *shape.Typ
 	if have.Form != shape.Object || more.Form != shape.Object || more.Elem != nil {
 		return shape.AnyType
 	}
-	byName, changed := make(map[string]*shape.Type, len(have.Members)), false
-	for _, variable := range have.Members {
-		byName[variable.Name] = variable.Type
-	}
+	members, shared := have.Members, true // sorted by name
+	next := 0
 	for _, variable := range more.Members {
-		old := byName[variable.Name]
-		byName[variable.Name] = shape.Widen(merge(orNever(old), variable.Type))
-		changed = changed || byName[variable.Name] != old
+		at, found := next, next < len(members) && members[next].Name == variable.Name
+		if !found {
+			at, found = slices.BinarySearchFunc(members, variable.Name, func(m shape.Member, name string) int { return cmp.Compare(m.Name, name) })
+		}
+		next = at + 1
+		old := shape.NeverType
+		if found {
+			old = members[at].Type
+		}
+		if found && old == variable.Type {
+			continue
+		}
+		merged := shape.Widen(merge(old, variable.Type))
+		if found && merged == old {
+			continue
+		}
+		if shared {
+			members, shared = slices.Clone(members), false
+		}
+		if !found {
+			members = slices.Insert(members, at, shape.Member{Name: variable.Name, Optional: true})
+		}
+		members[at].Type = merged
 	}
-	if !changed {
+	if shared {
 		return have
-	}
-	var members []shape.Member
-	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		members = append(members, shape.Member{Name: name, Type: byName[name], Optional: true})
 	}
 	return shape.ObjectOf(members...)
 }
