@@ -84,7 +84,7 @@ func (p *program) newCatalog() *catalog {
 			continue
 		}
 		document, ownVersions := p.Documents.DAGs[i].Canonical(), state.Graph.TaskVersions(p.nested)
-		fingerprint := Fingerprint(document)
+		fingerprint := fingerprintOf(document)
 		c.provenance[i] = graph.NewProvenance(document, fingerprint, ownVersions)
 		dags = append(dags, value.String(state.ID).String()+":"+document)
 		fingerprints.Set(state.ID, value.String(fingerprint))
@@ -105,14 +105,14 @@ func (p *program) newCatalog() *catalog {
 	digest := sha256.Sum256(identity.Append(nil))
 	c.info = stepper.Info{
 		Name: p.Name, Label: p.Label, Revision: hex.EncodeToString(digest[:]), Identity: identity,
-		Fingerprints: value.NewShape("control", "dags").Of(value.String(Fingerprint(control)), fingerprints.Value()),
+		Fingerprints: value.NewShape("control", "dags").Of(value.String(fingerprintOf(control)), fingerprints.Value()),
 		TaskVersions: versions, Tasks: p.Tasks,
 	}
 	return c
 }
 
-// Fingerprint returns the format's short hash of a canonical text: FNV-1a over UTF-16 code units.
-func Fingerprint(text string) string {
+// fingerprintOf returns the format's short hash of a canonical text: FNV-1a over UTF-16 code units.
+func fingerprintOf(text string) string {
 	const offset, prime = 2166136261, 16777619
 	hash := uint32(offset)
 	for _, unit := range utf16.Encode([]rune(text)) {

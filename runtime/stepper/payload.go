@@ -5,13 +5,13 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-// MaxPayloadDepth leaves room for all that a run wraps around a payload.
-const MaxPayloadDepth = 1000
+// maxPayloadDepth leaves room for all that a run wraps around a payload.
+const maxPayloadDepth = 1000
 
 // CheckPayload refuses a value whose JSON has more than limit bytes, or that is nested too deeply.
 func CheckPayload(what string, v value.Value, limit int) error {
-	if v.Depth() > MaxPayloadDepth {
-		return fault.New(fault.TooLarge, "", "%s is nested more than %d deep", what, MaxPayloadDepth)
+	if v.Depth() > maxPayloadDepth {
+		return fault.New(fault.TooLarge, "", "%s is nested more than %d deep", what, maxPayloadDepth)
 	}
 	// The estimate is never out by this factor, so only a close case has to be written out.
 	const slack = 8

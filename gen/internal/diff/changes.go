@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -112,7 +112,7 @@ func compare(path string, before, after value.Value) []string {
 		}
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
-			details = append(details, compare(path+"/"+printable(value.EscapePointer(name)), before.Member(name), after.Member(name))...)
+			details = append(details, compare(path+"/"+gofile.Printable(value.EscapePointer(name)), before.Member(name), after.Member(name))...)
 		}
 	case kind == value.KindArray && after.Kind() == kind && before.Len() == after.Len():
 		for i, item := range before.Items() {
@@ -128,18 +128,5 @@ func show(v value.Value) string {
 	if !v.Exists() {
 		return "none"
 	}
-	return printable(v.String())
-}
-
-// printable keeps a document's text from steering the terminal.
-func printable(text string) string {
-	var safe strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			safe.WriteRune(r)
-		} else {
-			safe.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return safe.String()
+	return gofile.Printable(v.String())
 }

@@ -13,7 +13,7 @@ func CanSpell(t types.Type, home *types.Package) bool {
 		return !slices.ContainsFunc(slices.Collect(tuple.Variables()), func(v *types.Var) bool { return !can(v.Type()) })
 	}
 	named := func(obj *types.TypeName, arguments *types.TypeList) bool {
-		return CanSee(obj, home) && (obj.Pkg() == nil || CanImport(obj.Pkg(), home)) &&
+		return CanSee(obj, home) && (obj.Pkg() == nil || canImport(obj.Pkg(), home)) &&
 			!slices.ContainsFunc(slices.Collect(arguments.Types()), func(t types.Type) bool { return !can(t) })
 	}
 	switch t := t.(type) {
@@ -47,8 +47,8 @@ func CanSee(obj types.Object, home *types.Package) bool {
 	return obj.Exported() || obj.Pkg() == nil || obj.Pkg() == home
 }
 
-// CanImport reports whether the package home may import pkg, or is it.
-func CanImport(pkg, home *types.Package) bool {
+// canImport reports whether the package home may import pkg, or is it.
+func canImport(pkg, home *types.Package) bool {
 	if pkg == home {
 		return true
 	}

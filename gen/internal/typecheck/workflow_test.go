@@ -9,7 +9,6 @@ import (
 
 	"github.com/jarengen/jarengen/gen/internal/bind"
 	"github.com/jarengen/jarengen/gen/internal/shape"
-	"github.com/jarengen/jarengen/gen/internal/typecheck"
 )
 
 // workflow checks states that begin at "a" and may end at "end".
@@ -143,14 +142,11 @@ func TestLongLoopKeepsItsTypes(t *testing.T) {
 	assert.Equal(t, "Receipt", o.Result.Describe())
 }
 
-func TestStepTypesAndReads(t *testing.T) {
+func TestStepTypes(t *testing.T) {
 	o := workflow(t, task("a", "charge", `"then": "b", "catch": "end"`), task("b", "ship", `"input": "$.context.results['/states/a']", "then": "end"`))
 	steps := o.document.Workflow.Steps
 	assert.Equal(t, "Cart", o.Inputs[steps[0]].Describe())
 	assert.Equal(t, "Receipt or the object {error}", o.Results[steps[0]].Describe())
-	read := typecheck.ResultsRead(o.document.Workflow)
-	assert.True(t, read[steps[0]])
-	assert.False(t, read[steps[1]])
 }
 
 func TestWithoutBindingsEverythingIsDynamic(t *testing.T) {

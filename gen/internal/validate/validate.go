@@ -12,6 +12,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/jarengen/jarengen/gen/internal/doc"
+	"github.com/jarengen/jarengen/runtime/convert"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/schemas"
 )
@@ -36,32 +37,9 @@ func Lazy(name string) func() *Schema {
 }
 
 // plain returns a value in the form that the validator takes.
-func plain(v value.Value) any {
-	switch v.Kind() {
-	case value.KindBool:
-		b, _ := v.Bool()
-		return b
-	case value.KindNumber:
-		f, _ := v.Float()
-		return f
-	case value.KindString:
-		s, _ := v.Text()
-		return s
-	case value.KindArray:
-		items := make([]any, v.Len())
-		for i, item := range v.Items() {
-			items[i] = plain(item)
-		}
-		return items
-	case value.KindObject:
-		members := make(map[string]any, v.Len())
-		for name, member := range v.Members() {
-			members[name] = plain(member)
-		}
-		return members
-	default:
-		return nil
-	}
+func plain(v value.Value) (native any) {
+	_ = convert.ToAny(v, &native) // only an absent value fails, and it stays nil
+	return native
 }
 
 // Faults are the faults in a document's shape. They are held back until a checker asks about

@@ -9,7 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 )
 
-// Printable escapes whatever in a document's text could end a comment or hide from a reader.
+// Printable escapes whatever in a document's text could end a comment, steer a terminal or hide from a reader.
 func Printable(text string) string {
 	var escaped strings.Builder
 	for _, r := range text {
