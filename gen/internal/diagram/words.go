@@ -152,9 +152,12 @@ func rule(r value.Value) string {
 	return bare(r)
 }
 
-// bare writes a string without its quotes.
+// bare writes a string without its quotes, and JSONata without its marks.
 func bare(v value.Value) string {
 	if text, ok := v.Text(); ok {
+		if source, opened := strings.CutPrefix(text, "{%"); opened && strings.HasSuffix(source, "%}") {
+			return strings.TrimSpace(strings.TrimSuffix(source, "%}"))
+		}
 		return text
 	}
 	return v.String()
