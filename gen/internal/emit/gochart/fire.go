@@ -45,7 +45,7 @@ func (e *emitter) move(t *model.Transition, snapshot, out jen.Code) jen.Code {
 		transition, from, to := jen.Id("transition"), jen.Id("from"), jen.Id("to")
 		result := func(field string) *jen.Statement { return jen.Id("out").Dot(field) }
 		return gofile.Doc("%s adds a transition between two leaves to the result, and returns its target. "+
-			"A copy in every case would be slower, to build and to run.", name).Comment("//").Line().Comment("//go:noinline").Line().
+			"A copy in every case would be slower, to build and to run.", name).Add(noInline()).
 			Func().Params(jen.Id("out").Op("*").Add(e.public("Result"))).Id(name).
 			Params(jen.Add(transition).Int(), jen.List(from, to).Add(e.states.goType())).Add(e.states.goType()).Block(
 			result("Changed").Op("=").True(),

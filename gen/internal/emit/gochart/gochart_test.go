@@ -39,12 +39,21 @@ func TestOutputGrowsLinearly(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			lines := func(n int) int {
-				return emittedLines(t, fmt.Sprintf(`{"$fsm": "0.2", "initial": "top", "states": [%s, %s], "transitions": [%s]}`,
+				source := emitted(t, fmt.Sprintf(`{"$fsm": "0.2", "initial": "top", "states": [%s, %s], "transitions": [%s]}`,
 					test.first, copies(test.states, n), copies(test.transitions, n)))
+				return bytes.Count(source, []byte("\n"))
 			}
 			small, medium, large := lines(70), lines(140), lines(210)
 			assert.InEpsilon(t, medium-small, large-medium, 0.05)
 		})
+	}
+}
+
+func TestOnlyLargeChartsKeepHelpersOutOfLine(t *testing.T) {
+	for transitions, want := range map[int]bool{256: false, 257: true} {
+		source := emitted(t, fmt.Sprintf(`{"$fsm": "0.2", "initial": "s0", "states": [%s], "transitions": [%s]}`,
+			copies(`{"id": "s#", "entry": [{"run": "note"}]}`, transitions), copies(`{"from": "s#", "event": "go", "to": "s0"}`, transitions)))
+		assert.Equal(t, want, bytes.Contains(source, []byte("//go:noinline\nfunc (m *bigStep) took(")), transitions)
 	}
 }
 
@@ -56,7 +65,7 @@ func copies(pattern string, n int) string {
 	return strings.Join(items, ",")
 }
 
-func emittedLines(t *testing.T, text string) int {
+func emitted(t *testing.T, text string) []byte {
 	t.Helper()
 	var report doc.Report
 	document := check.Document(doc.Node{Value: value.MustParse(text)}, "", &report)
@@ -65,5 +74,5 @@ func emittedLines(t *testing.T, text string) int {
 		gochart.Emit(file, document.Chart, shape.Bindings{})
 	})
 	require.NoError(t, err)
-	return bytes.Count(source, []byte("\n"))
+	return source
 }

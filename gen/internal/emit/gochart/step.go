@@ -43,12 +43,20 @@ func (e *emitter) keepsDynamicPayload() bool {
 		})
 }
 
+// maxInlined is how many transitions a chart may have for Go to inline its helpers. A copy of each
+// in every case saves a few nanoseconds a step, and takes most of the time of a build.
+const maxInlined = 256
+
 // helper returns a small method of the step that does not depend on any state or transition.
 func (e *emitter) helper(name, doc string, signatureAndBody func() *jen.Statement) *jen.Statement {
 	return e.method(helperSection, 0, name, func() jen.Code {
-		return gofile.Doc("%s %s", name, doc).Add(e.stepFunc(name), signatureAndBody())
+		return gofile.Doc("%s %s", name, doc).
+			Add(when(len(e.chart.Transitions) > maxInlined, noInline()), e.stepFunc(name), signatureAndBody())
 	})
 }
+
+// noInline ends a doc comment.
+func noInline() *jen.Statement { return jen.Comment("//").Line().Comment("//go:noinline").Line() }
 
 // noteLeaves keeps the configuration that $.state shows during the next microstep.
 func (e *emitter) noteLeaves() jen.Code {
