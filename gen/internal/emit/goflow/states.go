@@ -112,7 +112,7 @@ func (w *workflowEmitter) work(step *model.Step, row *fields) {
 	}
 	if check := w.conv.Conforms(w.types.Results[step]); check != nil {
 		row.set("CheckResult", check)
-		row.flag("ResultRead", w.reads("context", "results", step.ID))
+		row.flag("ResultRead", w.results.has(step.ID))
 	}
 }
 

@@ -23,12 +23,15 @@ type workflowEmitter struct {
 	byID   map[string]*model.Step
 	events map[string]string // by event name
 	scoped []*expr.Query     // the guards and input queries
+
+	results resultsRead
 }
 
 // Workflow writes a Jaren workflow whose runs are stored under id.
 func Workflow(file *gofile.File, id string, document *model.Document, bindings shape.Bindings, types *typecheck.Types) {
 	w := &workflowEmitter{emitter: newEmitter(file, document, bindings, types), flow: document.Workflow}
 	w.name()
+	w.results = findResultsRead(w.scoped)
 	definition := file.Private("Definition")
 
 	w.registry()
