@@ -42,6 +42,9 @@ func (t *Tables[S]) Portable(p Parts[S]) value.Value {
 
 func (t *Tables[S]) portableHistory(memory []S) value.Value {
 	var history value.ObjectBuilder
+	if len(memory) == 0 {
+		return history.Value()
+	}
 	for state, row := range t.States {
 		if !t.isHistory(S(state)) || memory[row.Slot] == 0 {
 			continue

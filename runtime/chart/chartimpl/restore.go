@@ -58,8 +58,9 @@ func (t *Tables[S]) restore(p Parts[S], portable value.Value) error {
 	if timers.Kind() != value.KindArray {
 		return errors.New("timers: not an array")
 	}
+	taken := make(map[uint64]bool, min(timers.Len(), len(p.Timers)))
 	for i, timer := range timers.Items() {
-		if err := t.restoreTimer(p, timer); err != nil {
+		if err := t.restoreTimer(p, timer, taken); err != nil {
 			return fmt.Errorf("timer %d: %w", i, err)
 		}
 	}
@@ -140,7 +141,7 @@ func (t *Tables[S]) restoreHistory(memory []S, history S, list value.Value) erro
 	return nil
 }
 
-func (t *Tables[S]) restoreTimer(p Parts[S], portable value.Value) error {
+func (t *Tables[S]) restoreTimer(p Parts[S], portable value.Value, taken map[uint64]bool) error {
 	if err := checkMembers(portable, timerMembers); err != nil {
 		return err
 	}
@@ -162,10 +163,10 @@ func (t *Tables[S]) restoreTimer(p Parts[S], portable value.Value) error {
 	if timer.Token, ok = portable.Member("token").Uint(); !ok || timer.Token == 0 || timer.Token > p.Clock.Serial {
 		return errors.New("its token is not an integer from 1 to serial")
 	}
-	if slices.ContainsFunc(p.Timers, func(other Timer) bool { return other.Token == timer.Token }) {
+	if taken[timer.Token] {
 		return fmt.Errorf("token %d is taken", timer.Token)
 	}
-	p.Timers[transition.Timer] = timer
+	p.Timers[transition.Timer], taken[timer.Token] = timer, true
 	return nil
 }
 

@@ -19,6 +19,7 @@ type selection[S ID] struct {
 	try    func(S) int
 	kept   []int
 	count  int
+	reach  S // no kept transition touches a later state
 }
 
 // visit lets the leaves of state search up to asked, the nearest ancestor that an earlier leaf
@@ -53,6 +54,13 @@ func (s *selection[S]) climb(leaf, asked S) (highest S) {
 // offer keeps a choice if its source lies below those of all that it clashes with, which then go.
 func (s *selection[S]) offer(choice int) {
 	offered := &s.Transitions[choice]
+	apart := offered.Domain > s.reach
+	s.reach = max(s.reach, s.last(offered.Domain))
+	if apart { // which spares independent regions a comparison of each with each
+		s.kept[s.count] = choice
+		s.count++
+		return
+	}
 	for _, kept := range s.kept[:s.count] {
 		if rival := &s.Transitions[kept]; s.clash(offered, rival) && !s.contains(rival.From, offered.From) {
 			return
