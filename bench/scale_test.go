@@ -1,0 +1,152 @@
+//go:build unix
+
+package bench
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// scaleWorkload is a kind of document that comes in any size.
+type scaleWorkload struct {
+	name     string
+	size     int
+	document func(size int) object
+}
+
+var scaleWorkloads = []scaleWorkload{
+	{"flat", 5000, flatChart},
+	{"deep", 5000, deepChart},
+	{"regions", 5000, regionsChart},
+	{"timers", 5000, timersChart},
+	{"dag", 5000, ladderDAG},
+	{"workflow", 1000, resultsWorkflow},
+	{"machine", 1000, variablesMachine},
+}
+
+// BenchmarkScale reports the CPU time of generating and building a large document,
+// and each of its costs beside that of a document a tenth the size.
+func BenchmarkScale(b *testing.B) {
+	shop := newWorkshop(b)
+	for _, w := range scaleWorkloads {
+		for _, contender := range []string{"jarengen", "jarengen-typed"} {
+			b.Run(w.name+"/"+contender, func(b *testing.B) {
+				typed := contender != "jarengen"
+				small, large := shop.costs(b, w, w.size/10, typed, "20ms"), shop.costs(b, w, w.size, typed, "20ms")
+				for unit, cost := range large {
+					b.ReportMetric(cost, unit)
+					b.ReportMetric(cost/small[unit], "×"+unit)
+				}
+				if step, isChart := large["step-ns"]; isChart {
+					b.ReportMetric(step/shop.costs(b, w, 50, typed, "20ms")["step-ns"], "×step-of-50-states")
+				}
+				b.ReportMetric((large["generate-s"]+large["build-s"])*1e9, "ns/op")
+			})
+		}
+	}
+}
+
+func TestScale(t *testing.T) {
+	shop := newWorkshop(t)
+	for _, w := range scaleWorkloads {
+		t.Run(w.name, func(t *testing.T) {
+			if w.name == "timers" {
+				require.Positive(t, shop.costs(t, w, 20, true, "1x")["step-ns"])
+				return
+			}
+			dir := shop.newPackage(t)
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "large.json"), []byte(marshal(t, w.document(20))), 0o600))
+			runIn(t, dir, shop.tool("jarengen"), "check", "large.json")
+		})
+	}
+}
+
+const jarengenModule = "github.com/jarengen/jarengen"
+
+// workshop is a temporary folder with the generator and the meter.
+type workshop string
+
+func newWorkshop(tb testing.TB) workshop {
+	dir := tb.TempDir()
+	runIn(tb, ".", "go", "build", "-o", dir, jarengenModule+"/cmd/jarengen", "./testdata/scale/meter")
+	return workshop(dir)
+}
+
+func (s workshop) tool(name string) string { return filepath.Join(string(s), name) }
+
+// newPackage returns a package that the build cache has never seen, in a module that uses this checkout.
+func (s workshop) newPackage(tb testing.TB) string {
+	parent, err := os.MkdirTemp(string(s), "module")
+	require.NoError(tb, err)
+	root, err := filepath.Abs("..")
+	require.NoError(tb, err)
+	mod := fmt.Sprintf("module example.com/scale\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", jarengenModule, root)
+	require.NoError(tb, os.WriteFile(filepath.Join(parent, "go.mod"), []byte(mod), 0o600))
+	dir := filepath.Join(parent, "large")
+	require.NoError(tb, os.CopyFS(dir, os.DirFS(filepath.Join("testdata", "scale", "large"))))
+	return dir
+}
+
+var callTime = regexp.MustCompile(`BenchmarkCalls/([a-z]+)\S*\s+\d+\s+(\S+) ns/op`)
+
+// costs generates and builds a document, and times the calls of a chart. It returns the figures by unit.
+func (s workshop) costs(tb testing.TB, w scaleWorkload, size int, typed bool, benchtime string) map[string]float64 {
+	dir, document, costs := s.newPackage(tb), w.document(size), map[string]float64{}
+	meter := func(stage string, command ...string) {
+		var nanoseconds, bytes float64
+		_, err := fmt.Sscan(runIn(tb, dir, s.tool("meter"), command...), &nanoseconds, &bytes)
+		require.NoError(tb, err)
+		costs[stage+"-s"], costs[stage+"-MB"] = nanoseconds/1e9, bytes/1e6
+	}
+	require.NoError(tb, os.WriteFile(filepath.Join(dir, "large.json"), []byte(marshal(tb, document)), 0o600))
+	meter("generate", append(append([]string{s.tool("jarengen")}, scaleFlags(document, typed)...), "large.json")...)
+	imports := strings.Fields(runIn(tb, dir, "go", "list", "-f", `{{join .Imports " "}}`))
+	runIn(tb, dir, "go", append([]string{"build"}, imports...)...)
+	meter("build", "go", "build")
+	if document["$fsm"] == nil {
+		return costs
+	}
+	times := runIn(tb, dir, "go", "test", "-vet=off", "-bench=.", "-count=7", "-benchtime="+benchtime)
+	for _, match := range callTime.FindAllStringSubmatch(times, -1) {
+		nanoseconds, err := strconv.ParseFloat(match[2], 64)
+		require.NoError(tb, err)
+		if least, seen := costs[match[1]+"-ns"]; !seen || nanoseconds < least { // other work only ever adds time
+			costs[match[1]+"-ns"] = nanoseconds
+		}
+	}
+	return costs
+}
+
+func scaleFlags(document object, typed bool) (flags []string) {
+	if states, ok := document["States"].(object); ok {
+		var tasks []string
+		for i := 1; states[numbered("s", i+1)] != nil; i++ {
+			tasks = append(tasks, numbered("s", i))
+		}
+		flags = []string{"-task=EchoV1=" + strings.Join(tasks, ",")}
+	}
+	switch {
+	case !typed:
+		return flags
+	case document["$fsm"] != nil:
+		return []string{"-context=Order"}
+	}
+	return append(flags, "-input=Order", "-tasks=Echoer")
+}
+
+func runIn(tb testing.TB, dir, name string, args ...string) string {
+	var stderr strings.Builder
+	cmd := exec.CommandContext(tb.Context(), name, args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	out, err := cmd.Output()
+	require.NoError(tb, err, "%.2000s%.2000s", out, stderr.String())
+	return string(out)
+}
