@@ -33,15 +33,22 @@ func fuzzRestore(f *testing.F, program stepper.Program, input string, length uin
 		f.Add(uint8(i+1), false, script)
 		f.Add(uint8(2*i+1), true, script)
 	}
-	f.Fuzz(func(t *testing.T, steps uint8, portable bool, script []byte) {
+	var states, snapshots []string
+	for steps := range length {
 		run, err := machine.StartSeeded(program, "r", value.MustParse(input), 0, machine.Seed{})
-		require.NoError(t, err)
-		playOn(t, run, steps%length)
-		damage := func(v value.Value) value.Value { return value.MustParse(mutate.JSON(t, v.String(), script)) }
+		require.NoError(f, err)
+		playOn(f, run, steps)
+		states, snapshots = append(states, run.State().String()), append(snapshots, run.Export(1).String())
+	}
+	f.Fuzz(func(t *testing.T, steps uint8, portable bool, script []byte) {
+		var (
+			run stepper.Run
+			err error
+		)
 		if portable {
-			run, err = program.Import("r", damage(run.Export(1)), value.Value{})
+			run, err = program.Import("r", value.MustParse(mutate.JSON(t, snapshots[steps%length], script)), value.Value{})
 		} else {
-			run, err = program.Resume("r", damage(run.State()))
+			run, err = program.Resume("r", value.MustParse(mutate.JSON(t, states[steps%length], script)))
 		}
 		if err != nil {
 			require.NotEmpty(t, script, "an intact run is refused: %v", err)
@@ -57,10 +64,10 @@ func fuzzRestore(f *testing.F, program stepper.Program, input string, length uin
 }
 
 // playOn settles a call, fires a timer or delivers an event at each step, until the run stops at an error.
-func playOn(t *testing.T, run stepper.Run, steps uint8) {
-	t.Helper()
+func playOn(tb testing.TB, run stepper.Run, steps uint8) {
+	tb.Helper()
 	var calls []stepper.Call
-	err := run.Advance(t.Context())
+	err := run.Advance(tb.Context())
 	for step := uint8(0); step < steps && err == nil; step++ {
 		calls = append(calls, run.Plan().Calls...)
 		run.Plan().Reset()
@@ -73,12 +80,12 @@ func playOn(t *testing.T, run stepper.Run, steps uint8) {
 			run.Settle(calls[0].ID, value.MustParse(`[1, 2, 3]`), failure, 0)
 			calls = calls[1:]
 		case at.Listening && step%2 == 0:
-			_, err = run.Deliver(t.Context(), stepper.Event{Type: "approve", Payload: value.MustParse(`{"accept":true}`)})
+			_, err = run.Deliver(tb.Context(), stepper.Event{Type: "approve", Payload: value.MustParse(`{"accept":true}`)})
 		case at.HasTimer:
 			err = run.Fire()
 		}
 		if err == nil {
-			err = run.Advance(t.Context())
+			err = run.Advance(tb.Context())
 		}
 	}
 }
