@@ -31,8 +31,8 @@ func TestInstall(t *testing.T) {
 		"git": {"GOPROXY=" + others, "GOPRIVATE=" + root, "GIT_CONFIG_GLOBAL=" + redirect(clone)},
 	} {
 		t.Run(source, func(t *testing.T) {
-			// The module cache is private, and -trimpath lets the build cache serve it all the same.
-			user := inCheckout(t).with(variables...).with("GOMODCACHE="+t.TempDir(),
+			// Go's index of modules assumes that a version's files never change.
+			user := inCheckout(t).with(variables...).with("GOMODCACHE="+emptyModuleCache(t), "GODEBUG=goindex=0",
 				"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", "GIT_ALLOW_PROTOCOL=file")
 			for _, way := range []struct {
 				name string
@@ -46,6 +46,17 @@ func TestInstall(t *testing.T) {
 			}
 		})
 	}
+}
+
+// emptyModuleCache keeps the made-up version out of the machine's cache. Unless another run has the folder,
+// it is the same one each time: go tool ignores -trimpath, and would compile everything anew for a new path.
+func emptyModuleCache(t *testing.T) string {
+	dir := filepath.Join(os.TempDir(), "jarengen-release-modules")
+	if os.Mkdir(dir, 0o700) != nil {
+		return t.TempDir()
+	}
+	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(dir)) })
+	return dir
 }
 
 func asTool(app shell) {
