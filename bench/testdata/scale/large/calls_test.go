@@ -2,6 +2,7 @@ package large_test
 
 import (
 	"encoding/json"
+	"syscall"
 	"testing"
 
 	. "example.com/scale/large"
@@ -28,7 +29,7 @@ func BenchmarkCalls(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	b.Run("step", func(b *testing.B) {
+	run(b, "step", func(b *testing.B) {
 		for s := started; b.Loop(); {
 			if s, err = s.SendE0(order, 0, &out); err != nil || len(out.Effects) != 1 {
 				b.Fatal("no transition fired: ", err)
@@ -47,17 +48,17 @@ func BenchmarkCalls(b *testing.B) {
 	}
 	var reset LargeEvent
 	if reset.UnmarshalText([]byte("reset")) == nil {
-		b.Run("reset", send("reset"))
+		run(b, "reset", send("reset"))
 	}
-	b.Run("session", send("e0"))
-	b.Run("encode", func(b *testing.B) {
+	run(b, "session", send("e0"))
+	run(b, "encode", func(b *testing.B) {
 		for b.Loop() {
 			if _, err := started.MarshalJSON(); err != nil {
 				b.Fatal(err)
 			}
 		}
 	})
-	b.Run("restore", func(b *testing.B) {
+	run(b, "restore", func(b *testing.B) {
 		for b.Loop() {
 			var s LargeSnapshot
 			if err := s.UnmarshalJSON(text); err != nil || s != started {
@@ -65,4 +66,21 @@ func BenchmarkCalls(b *testing.B) {
 			}
 		}
 	})
+}
+
+// run reports CPU time, which other work on the machine disturbs less than the clock's.
+func run(b *testing.B, name string, calls func(*testing.B)) {
+	b.Run(name, func(b *testing.B) {
+		before := cpuTime(b)
+		calls(b)
+		b.ReportMetric(float64(cpuTime(b)-before)/float64(b.N), "ns/op")
+	})
+}
+
+func cpuTime(b *testing.B) int64 {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return usage.Utime.Nano() + usage.Stime.Nano()
 }
