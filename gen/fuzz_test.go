@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/jarengen/jarengen/gen"
-	"github.com/jarengen/jarengen/internal/mutate"
+	"github.com/jarengen/jarengen/testdata/mutate"
 )
 
 // FuzzGenerate checks that a damaged document is refused, or gives Go without a type error.

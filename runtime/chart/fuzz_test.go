@@ -5,9 +5,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/jarengen/jarengen/internal/mutate"
 	"github.com/jarengen/jarengen/runtime/internal/fixture/charts"
 	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/testdata/mutate"
 )
 
 func FuzzRestore(f *testing.F) {

@@ -6,12 +6,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/jarengen/jarengen/internal/mutate"
 	"github.com/jarengen/jarengen/runtime/asl/machine"
 	"github.com/jarengen/jarengen/runtime/internal/fixture"
 	"github.com/jarengen/jarengen/runtime/internal/fixture/machines"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
+	"github.com/jarengen/jarengen/testdata/mutate"
 )
 
 func FuzzRestoreWorkflow(f *testing.F) {
