@@ -62,7 +62,7 @@ func TestScale(t *testing.T) {
 				require.Positive(t, shop.costs(t, w, 20, true, "1x")["step-ns"])
 				return
 			}
-			dir := shop.newPackage(t)
+			dir := newLargePackage(t)
 			require.NoError(t, os.WriteFile(filepath.Join(dir, "large.json"), []byte(marshal(t, w.document(20))), 0o600))
 			runIn(t, dir, shop.tool("jarengen"), "check", "large.json")
 		})
@@ -82,10 +82,9 @@ func newWorkshop(tb testing.TB) workshop {
 
 func (s workshop) tool(name string) string { return filepath.Join(string(s), name) }
 
-// newPackage returns a package that the build cache has never seen, in a module that uses this checkout.
-func (s workshop) newPackage(tb testing.TB) string {
-	parent, err := os.MkdirTemp(string(s), "module")
-	require.NoError(tb, err)
+// newLargePackage returns a package that the build cache has never seen, in a module that uses this checkout.
+func newLargePackage(tb testing.TB) string {
+	parent := tb.TempDir()
 	root, err := filepath.Abs("..")
 	require.NoError(tb, err)
 	mod := fmt.Sprintf("module example.com/scale\ngo 1.26.0\nrequire %s v0.0.0\nreplace %[1]s => %q\n", jarengenModule, root)
@@ -99,7 +98,7 @@ var callTime = regexp.MustCompile(`BenchmarkCalls/([a-z]+)\S*\s+\d+\s+(\S+) ns/o
 
 // costs generates and builds a document, and times the calls of a chart. It returns the figures by unit.
 func (s workshop) costs(tb testing.TB, w scaleWorkload, size int, typed bool, benchtime string) map[string]float64 {
-	dir, document, costs := s.newPackage(tb), w.document(size), map[string]float64{}
+	dir, document, costs := newLargePackage(tb), w.document(size), map[string]float64{}
 	meter := func(stage string, command ...string) {
 		var nanoseconds, bytes float64
 		_, err := fmt.Sscan(runIn(tb, dir, s.tool("meter"), command...), &nanoseconds, &bytes)
