@@ -22,7 +22,9 @@ var jsonataQueries = []entry{
 }
 
 func revenueExpression(tb testing.TB) string {
-	var machine struct{ States map[string]struct{ Output string } }
+	var machine struct {
+		States map[string]struct{ Output string }
+	}
 	require.NoError(tb, json.Unmarshal(document(tb, "orders-jsonata"), &machine))
 	return strings.Trim(machine.States["revenue"].Output, "{%}")
 }
