@@ -97,3 +97,20 @@ func (x *Index[T]) Next(at int) int { return x.entries[at-1].next }
 
 // Item returns the item at a position.
 func (x *Index[T]) Item(at int) T { return x.entries[at-1].item }
+
+// Unique returns an array without its repeats. It keeps the first of equal items.
+func Unique(array value.Value) (value.Value, error) {
+	if err := Check(array); err != nil {
+		return value.Value{}, err
+	}
+	var (
+		seen   Keys
+		unique value.ArrayBuilder
+	)
+	for _, item := range array.Items() {
+		if _, fresh := seen.Add(item); fresh {
+			unique.Add(item)
+		}
+	}
+	return unique.Value(), nil
+}

@@ -88,17 +88,5 @@ func ArrayUnique(array value.Value) (value.Value, error) {
 	if args.array(array); args.Err != nil {
 		return value.Value{}, args.Err
 	}
-	if err := query.Check(array); err != nil {
-		return value.Value{}, err
-	}
-	var (
-		seen   query.Keys
-		unique value.ArrayBuilder
-	)
-	for _, item := range array.Items() {
-		if _, fresh := seen.Add(item); fresh {
-			unique.Add(item)
-		}
-	}
-	return unique.Value(), nil
+	return query.Unique(array)
 }

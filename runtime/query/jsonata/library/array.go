@@ -59,22 +59,11 @@ func Distinct(_ context.Context, array value.Value) (value.Value, error) {
 	if query.ArrayLen(array) <= 1 {
 		return array, nil
 	}
-	if err := query.Check(array); err != nil {
-		return value.Value{}, err
+	unique, err := query.Unique(array)
+	if err == nil && jsonata.IsSequence(array) {
+		unique = jsonata.Sequence(unique)
 	}
-	var (
-		seen   query.Keys
-		unique value.ArrayBuilder
-	)
-	for _, item := range array.Items() {
-		if _, fresh := seen.Add(item); fresh {
-			unique.Add(item)
-		}
-	}
-	if jsonata.IsSequence(array) {
-		return jsonata.Sequence(unique.Value()), nil
-	}
-	return unique.Value(), nil
+	return unique, err
 }
 
 // Zip is `$zip`.
