@@ -124,7 +124,7 @@ func (c client) create(ctx context.Context, w *worker, run stepper.Run) (stored 
 	switch {
 	case c.inTx:
 	case stored.Owner == w.record.Incarnation:
-		w.record.ID, w.fresh, run.Plan().Changed = stored.ID, run, false
+		w.record.ID, w.run, run.Plan().Changed = stored.ID, run, false
 		c.scheduler.launch(w)
 	default:
 		c.scheduler.expect(stored.Due)

@@ -29,8 +29,7 @@ type worker struct {
 
 	// Only the driver's calls touch the rest.
 	ledger
-	fresh    stepper.Run // a run that was started here, and need not be loaded
-	run      stepper.Run
+	run      stepper.Run // set before Open if it was started here, and need not be loaded
 	inbox    []store.Event
 	verdicts []store.Verdict
 	notices  []stepper.Notice
@@ -93,7 +92,7 @@ func (w *worker) persist(ctx context.Context, call func(context.Context) error) 
 
 // Open implements [drive.Host].
 func (w *worker) Open(ctx context.Context) (_ stepper.Run, err error) {
-	if w.run = w.fresh; w.run != nil {
+	if w.run != nil {
 		return w.run, nil
 	}
 	if kept, ok := w.engine.shelf.take(&w.record); ok {
