@@ -14,14 +14,13 @@ import (
 // A run's state is kept as a journal: one entry holds it whole, and later ones hold edits.
 // An edit is stored as {"path": [names], "value": v} or {"path": [names], "copy": [names]}.
 
-var editShape = value.NewShape("path", "value", "copy")
-
 // journal writes a run's entries, and begins afresh when they have grown longer than the state,
 // so that neither a write nor a load costs more as the run goes on.
 type journal struct {
 	length    int64 // of the edits since the state was last written whole
 	allowance int64 // the length at which to weigh the state again
 	edits     []stepper.Edit
+	text      []byte
 }
 
 // next returns the run's changes, and whether they hold its whole state.
@@ -36,35 +35,50 @@ func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
 			j.allowance = max(j.allowance, 2*j.length) // or a state that grows is weighed ever more often
 		}
 	}
-	list := value.NewArrayBuilder(len(j.edits))
+	size, depth := int64(0), 0
 	for _, edit := range j.edits {
-		var source value.Value
-		if edit.Copy != nil {
-			source = pathValue(edit.Copy)
-		}
-		list.Add(editShape.Of(pathValue(edit.Path), edit.Value, source))
-		if len(edit.Path) == 0 {
-			whole, j.allowance = true, 2*edit.Value.Size()+spare
-		}
+		size, depth = size+edit.Value.Size(), max(depth, len(edit.Path)+edit.Value.Depth())
 	}
-	edits := list.Value()
-	if edits.Size() > maxWrite || edits.Depth() > value.MaxDepth/2 {
+	if size > maxWrite || depth > value.MaxDepth/2 {
 		return "", false, fault.New(fault.TooLarge, "", "the run's data has outgrown %d bytes or %d levels", maxWrite, value.MaxDepth/2)
 	}
-	if whole {
-		j.length = 0
+	if whole = len(j.edits) > 0 && len(j.edits[0].Path) == 0; whole {
+		j.length, j.allowance = 0, 2*size+spare
 	}
-	text = edits.String()
+	j.text = appendEditsText(j.text[:0], j.edits)
+	if text = string(j.text); len(text) > spare {
+		j.text = nil // a run may be kept for long
+	}
 	j.length += int64(len(text))
 	return text, whole, nil
 }
 
-func pathValue(path []string) value.Value {
-	names := value.NewArrayBuilder(len(path))
-	for _, name := range path {
-		names.Add(value.String(name))
+func appendEditsText(text []byte, edits []stepper.Edit) []byte {
+	text = append(text, '[')
+	for i, edit := range edits {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		switch text = appendPathText(append(text, `{"path":`...), edit.Path); {
+		case edit.Copy != nil:
+			text = appendPathText(append(text, `,"copy":`...), edit.Copy)
+		case edit.Value.Exists():
+			text = edit.Value.Append(append(text, `,"value":`...))
+		}
+		text = append(text, '}')
 	}
-	return names.Value()
+	return append(text, ']')
+}
+
+func appendPathText(text []byte, path []string) []byte {
+	text = append(text, '[')
+	for i, name := range path {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = value.String(name).Append(text)
+	}
+	return append(text, ']')
 }
 
 func pathOf(names value.Value) ([]string, bool) {

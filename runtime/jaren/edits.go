@@ -11,7 +11,9 @@ import (
 type changes struct {
 	// tracking is off until the driver has seen the whole state. A driver that stores only
 	// whole snapshots never turns it on.
-	tracking   bool
+	tracking     bool
+	status, data value.Value // as the driver last saw them
+
 	event      bool
 	activation bool  // pending work began or ended
 	entered    []int // states with a new visit count
@@ -47,6 +49,7 @@ func (c *changes) finished(state int) {
 var (
 	controlPath = []string{"control"}
 	statusPath  = []string{"status"}
+	inputPath   = []string{"context", "input"}
 	dataPath    = []string{"context", "data"}
 	eventPath   = []string{"context", "event"}
 	pendingPath = []string{"pending"}
@@ -54,13 +57,24 @@ var (
 	workResult  = []string{"pending", "result"}
 )
 
+// track begins to note changes to the present state.
+func (r *run) track() {
+	c := &r.changes
+	*c = changes{tracking: true, status: r.status(), data: r.data, entered: c.entered[:0], results: c.results[:0], saved: c.saved[:0]}
+}
+
 func (r *run) Edits(dst []stepper.Edit) []stepper.Edit {
 	c := r.changes
-	r.changes = changes{tracking: true, entered: c.entered[:0], results: c.results[:0], saved: c.saved[:0]}
+	r.track()
 	if !c.tracking {
-		return append(dst, stepper.Edit{Value: r.State()})
+		state := stateShape.Of(r.scope.context().With("data", value.Value{}), r.control(), value.Null(), r.status())
+		dst = stepper.Derive(append(dst, stepper.Edit{Value: state}), dataPath, r.data, inputPath, r.input)
+		return r.activationEdits(dst)
 	}
-	dst = append(dst, stepper.Edit{Path: controlPath, Value: r.control()}, stepper.Edit{Path: statusPath, Value: r.status()})
+	dst = append(dst, stepper.Edit{Path: controlPath, Value: r.control()})
+	if status := r.changes.status; !value.Equal(status, c.status) {
+		dst = append(dst, stepper.Edit{Path: statusPath, Value: status})
+	}
 	if c.event {
 		dst = append(dst, stepper.Edit{Path: eventPath, Value: r.event})
 	}
@@ -68,27 +82,33 @@ func (r *run) Edits(dst []stepper.Edit) []stepper.Edit {
 		dst = append(dst, stepper.Edit{Path: r.entryPath("visits", state), Value: r.scope.Visit(state)})
 	}
 	for _, state := range distinct(c.results) {
-		dst = append(dst, stepper.Edit{Path: r.entryPath("results", state), Value: r.results[state]})
+		dst = stepper.Derive(dst, r.entryPath("results", state), r.results[state], dataPath, c.data)
 	}
-	if len(c.results) > 0 {
+	if len(c.results) > 0 && !value.Identical(r.data, c.data) {
 		dst = append(dst, stepper.Edit{Path: dataPath, Copy: r.entryPath("results", r.source)})
 	}
-	return r.pendingEdits(dst, c)
+	if c.activation {
+		return r.activationEdits(dst)
+	}
+	return r.progressEdits(dst, c)
 }
 
 func (r *run) entryPath(table string, state int) []string {
 	return []string{"context", table, r.States[state].ID}
 }
 
-func (r *run) pendingEdits(dst []stepper.Edit, c changes) []stepper.Edit {
-	w := &r.work
-	switch {
-	case c.activation && w.input.Exists() && r.state().Input == nil:
-		pending := r.pending(value.Bool(true)).With("input", value.Value{})
-		return append(dst, stepper.Edit{Path: pendingPath, Value: pending}, stepper.Edit{Path: workInput, Copy: dataPath})
-	case c.activation:
-		return append(dst, stepper.Edit{Path: pendingPath, Value: r.pending(value.Bool(true))})
+// activationEdits replaces the pending work.
+func (r *run) activationEdits(dst []stepper.Edit) []stepper.Edit {
+	dst = append(dst, stepper.Edit{Path: pendingPath, Value: r.pending(value.Bool(true), value.Value{})})
+	if !r.work.input.Exists() {
+		return dst
 	}
+	return stepper.Derive(dst, workInput, r.work.input, dataPath, r.data)
+}
+
+// progressEdits adds to the pending work.
+func (r *run) progressEdits(dst []stepper.Edit, c changes) []stepper.Edit {
+	w := &r.work
 	for _, node := range c.saved {
 		path := []string{"pending", "values", r.state().Graph.Nodes[node].ID}
 		dst = append(dst, stepper.Edit{Path: path, Value: w.saved[node]})

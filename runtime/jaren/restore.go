@@ -38,7 +38,7 @@ func (p *program) Resume(runID string, state value.Value) (stepper.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.changes.tracking = true
+	r.track()
 	return r, nil
 }
 

@@ -20,7 +20,7 @@ var (
 )
 
 func (r *run) State() value.Value {
-	return stateShape.Of(r.scope.context(), r.control(), r.pending(value.Bool(true)), r.status())
+	return stateShape.Of(r.scope.context(), r.control(), r.pending(value.Bool(true), r.work.input), r.status())
 }
 
 func (r *run) Export(generation int64) value.Value {
@@ -29,7 +29,7 @@ func (r *run) Export(generation int64) value.Value {
 		identity = r.workIdentity()
 	}
 	return snapshotShape.Of(r.scope.context(), r.control(), value.String(snapshotFormat), value.Int(generation),
-		r.Info().Identity, r.pending(identity), value.String(r.id), r.status())
+		r.Info().Identity, r.pending(identity, r.work.input), value.String(r.id), r.status())
 }
 
 func (r *run) workIdentity() value.Value {
@@ -53,7 +53,7 @@ func (r *run) control() value.Value {
 	return controlShape.Of(r.scope.Active(), emptyObject, value.Int(r.serial), value.Float(r.time), timers)
 }
 
-func (r *run) pending(identity value.Value) value.Value {
+func (r *run) pending(identity, input value.Value) value.Value {
 	w := &r.work
 	if !w.input.Exists() {
 		return value.Null()
@@ -66,5 +66,5 @@ func (r *run) pending(identity value.Value) value.Value {
 		saved.Set(r.state().Graph.Nodes[node].ID, v)
 	}
 	values, _ := value.Canonical(saved.Value()) // each was canonical, so this only sorts
-	return pendingShape.Of(identity, w.input, w.result, value.String(r.state().ID), values, r.scope.Visit(r.active))
+	return pendingShape.Of(identity, input, w.result, value.String(r.state().ID), values, r.scope.Visit(r.active))
 }
