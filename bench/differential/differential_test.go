@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"math/rand/v2"
+	"os"
 	"os/exec"
 	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -20,18 +24,18 @@ var (
 	count = flag.Int("expressions", 2400, "how many to draw")
 )
 
-// outcome has neither field for undefined.
+// outcome has no field for undefined.
 type outcome struct {
-	Value json.RawMessage
-	Error string
-	Holes bool // an array in npm's value has undefined items
+	Value   json.RawMessage
+	Error   string
+	Code    string // of npm's error, unless that is JavaScript's own
+	Endless bool   // npm's had to be stopped
 }
-
-// listedError matches the errors that docs/jsonata.md lists where npm's has an answer.
-var listedError = regexp.MustCompile(`refused: .* is not supported|half of a character|a regular expression takes a string`)
 
 func (o outcome) kind() string {
 	switch {
+	case o.Endless:
+		return "endless"
 	case o.Error != "":
 		return "error"
 	case o.Value == nil:
@@ -40,15 +44,45 @@ func (o outcome) kind() string {
 	return "value"
 }
 
-func (o outcome) String() string { return o.kind() + " " + o.Error + string(o.Value) }
+func (o outcome) String() string { return o.kind() + " " + o.Code + " " + o.Error + string(o.Value) }
 
-// agrees holds for any two errors. Values must have the same numbers, and the same members in any order.
-func (o outcome) agrees(other outcome) bool {
-	if o.Value == nil || other.Value == nil {
-		return o.kind() == other.kind()
-	}
+// verdict is how an outcome compares with npm's. An expression has the worst of those of its inputs.
+type verdict int
+
+const (
+	agrees verdict = iota
+	unanswered
+	refused
+	differs
+)
+
+// judge wants the same error code, or the same numbers and the same members in any order.
+func judge(got, want outcome, documented []string) verdict {
 	var a, b any
-	return json.Unmarshal(o.Value, &a) == nil && json.Unmarshal(other.Value, &b) == nil && assert.ObjectsAreEqual(a, b)
+	switch {
+	case want.Endless:
+		return unanswered
+	case got.kind() != want.kind():
+	case got.Value == nil && strings.Contains(got.Error, want.Code):
+		return agrees
+	case json.Unmarshal(got.Value, &a) == nil && json.Unmarshal(want.Value, &b) == nil && assert.ObjectsAreEqual(a, b):
+		return agrees
+	}
+	names := func(words string) bool { return strings.Contains(got.Error, words) }
+	if names("is not supported") && slices.ContainsFunc(documented, names) {
+		return refused
+	}
+	return differs
+}
+
+// documentedRefusals returns the words that the manual's table quotes from errors.
+func documentedRefusals(t *testing.T) (all []string) {
+	manual, err := os.ReadFile("../../docs/jsonata.md")
+	require.NoError(t, err)
+	for _, quoted := range regexp.MustCompile(`“(.+?)”`).FindAllSubmatch(manual, -1) {
+		all = append(all, string(quoted[1]))
+	}
+	return all
 }
 
 func TestJSONataAgreesWithNPM(t *testing.T) {
@@ -65,24 +99,32 @@ func TestJSONataAgreesWithNPM(t *testing.T) {
 	require.Len(t, want, len(expressions)*len(inputs))
 	require.Len(t, got, len(want))
 
-	shares, differing, listed := map[string]float64{}, map[string]bool{}, map[string]bool{}
-	for i := range want {
-		shares[want[i].kind()] += 100 / float64(len(want))
-		switch e := expressions[i/len(inputs)]; {
-		case got[i].agrees(want[i]) || differing[e]:
-		case want[i].Holes || listedError.MatchString(got[i].Error):
-			listed[e] = true
-		default:
-			differing[e] = true
-			t.Errorf("with input %d: %s\nnpm:  %.300s\nhere: %.300s", i%len(inputs), e, want[i], got[i])
+	documented, tally := documentedRefusals(t), map[verdict]int{}
+	for i, e := range expressions {
+		worst, report := agrees, ""
+		for input := range inputs {
+			got, want := got[i*len(inputs)+input], want[i*len(inputs)+input]
+			if v := judge(got, want, documented); v > worst {
+				worst, report = v, fmt.Sprintf("with input %d: %s\nnpm:  %.300s\nhere: %.300s", input, e, want, got)
+			}
+		}
+		if tally[worst]++; worst == differs {
+			t.Error("a different answer,", report)
+		} else if worst == refused {
+			t.Log("refused", report)
 		}
 	}
-	t.Logf("%d expressions on %d inputs give %.1f%% values, %.1f%% undefined and %.1f%% errors; %d differ as documented, and %d otherwise",
-		len(expressions), len(inputs), shares["value"], shares["undefined"], shares["error"], len(listed), len(differing))
-	assert.Less(t, len(listed), len(expressions)/100, "the documented differences are to be rare")
+	shares := map[string]float64{}
+	for _, o := range want {
+		shares[o.kind()] += 100 / float64(len(want))
+	}
+	t.Logf("%d expressions on %d inputs give %.1f%% values, %.1f%% undefined and %.1f%% errors",
+		len(expressions), len(inputs), shares["value"], shares["undefined"], shares["error"])
+	t.Logf("%d agree, %d are refused by name, %d differ, and for %d npm's never returns", tally[agrees], tally[refused], tally[differs], tally[unanswered])
 	if t.Failed() {
 		t.Logf("inputs: %s", marshal(t, inputs))
 	}
+	assert.GreaterOrEqual(t, tally[agrees], len(expressions)*99/100, "refusals are to be rare")
 	assert.Greater(t, shares["value"], 75.0, "errors and undefined agree too easily")
 }
 

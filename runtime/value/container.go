@@ -41,7 +41,9 @@ func seal(cells []Value, shape *Shape) Value {
 			}
 		default:
 			size += scalarSize
-			bits |= child.bits & transient
+			if bits |= child.bits & transient; !child.Exists() {
+				bits |= transient
+			}
 		}
 	}
 	cells[0] = Value{ptr: unsafe.Pointer(shape), bits: min(size, maxSize)<<depthBits | min(depth+1, maxDepth)}

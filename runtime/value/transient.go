@@ -48,9 +48,15 @@ func Plain(v Value) (Value, error) { return mend(v, transient) }
 
 // Sparse is like [Array], but an absent item keeps its place. It is null once the array is [Plain] or stored.
 func Sparse(items []Value) Value {
-	array := seal(append(make([]Value, 1, len(items)+1), items...), nil)
-	array.bits |= transient
-	return array
+	return seal(append(make([]Value, 1, len(items)+1), items...), nil)
+}
+
+// Place is like [ArrayBuilder.Add], but an absent item keeps its place, as in [Sparse].
+func (b *ArrayBuilder) Place(item Value) {
+	if b.cells == nil {
+		b.cells = make([]Value, 1, 4)
+	}
+	b.cells = append(b.cells, item)
 }
 
 // Identity tells one array or object from all others, however equal. It can be a map's key.

@@ -48,7 +48,7 @@ const (
 	// The flags of a container, which tell of all that it holds at any depth.
 	unsorted   = 1 << 55 // members are not in canonical order
 	oddNumber  = 1 << 54 // a number may not come back from its text as it is
-	transient  = 1 << 53 // it is or holds a function, or an array with marks
+	transient  = 1 << 53 // it is or holds a function, or an array with marks or absent items
 	untidy     = unsorted | oddNumber | transient
 	markShift  = 50
 	lengthMask = 1<<markShift - 1

@@ -24,21 +24,23 @@ func init() {
 			operators[row.Func] = new(row)
 		}
 	}
-	define(expr.Operator{}, "Constructed", "Leading", "KeepPath", "Wildcard", "Focus", "Foci", "Alone", "Context", "Gathered",
+	define(expr.Operator{}, "Constructed", "Fresh", "Leading", "KeepPath", "Focus", "Foci", "Alone", "Context", "Gathered",
 		"Each", "EachFirst", "Filter", "Sort", "Group", "Transform")
 	define(expr.Operator{Name: "jsonata itself"}, "Collapse", "Keep", "Items", "Last")
-	define(expr.Operator{Name: "jsonata itself", CanFail: true}, "Result")
+	define(expr.Operator{Name: "jsonata itself", CanFail: true}, "Result", "Comparable")
 	define(expr.Operator{Name: "jsonata field", Params: text}, "Field", "LastField", "Lookup")
 	define(expr.Operator{Params: text}, "KeptField", "Bound", "Numbered", "Bind")
+	define(expr.Operator{Params: text, CanFail: true}, "Owning", "Found")
 	define(expr.Operator{Name: "jsonata index", Params: []expr.Param{expr.Item, expr.Number}}, "Index")
-	define(expr.Operator{CanFail: true}, "Descendants", "Range", "Array", "Tail", "Clone", "Bounded")
+	define(expr.Operator{CanFail: true}, "Wildcard", "Descendants", "Range", "Array", "Tail", "Clone", "Bounded")
 	define(expr.Operator{CanFail: true, Draws: true}, "Apply", "Chain")
 	define(expr.Operator{CanFail: true, Draws: true, Params: []expr.Param{expr.Item, expr.Text, expr.Item}}, "Partial")
 	define(expr.Operator{CanFail: true, Result: shape.NumberType, Card: expr.Optional},
 		"Add", "Subtract", "Multiply", "Divide", "Modulo", "Negate")
 	define(expr.Operator{CanFail: true, Result: shape.BoolType, Card: expr.Optional}, "Less", "LessOrEqual", "Greater", "GreaterOrEqual")
 	define(expr.Operator{CanFail: true, Result: shape.StringType}, "Concat")
-	define(expr.Operator{Result: shape.BoolType}, "Truth", "In", "IsEmpty")
+	define(expr.Operator{CanFail: true, Result: shape.BoolType}, "Truth")
+	define(expr.Operator{Result: shape.BoolType}, "In", "IsEmpty")
 }
 
 func (l *lowerer) at() expr.Info { return expr.At(l.Pointer) }

@@ -78,7 +78,7 @@ func (l *lowerer) lambda(n *node, s scope) expr.Expr {
 	s = s.inner()
 	for _, name := range n.params {
 		param := variableNamed(name)
-		lambda.Params, s.frame.fixed[name] = append(lambda.Params, param), l.ref(param)
+		lambda.Params, s.frame.fixed[name] = append(lambda.Params, param), l.call("Collapse", l.ref(param))
 	}
 	lambda.Body = l.block(n.parts, s, l.ref(lambda.Focus))
 	return lambda

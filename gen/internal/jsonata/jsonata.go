@@ -53,8 +53,9 @@ func Lower(source string, options Options) (e expr.Expr, problem *Problem) {
 			}
 		}
 	}()
-	l := &lowerer{Options: options, asked: map[*node]expr.Expr{}}
-	if e = l.block([]*node{parse(source, &options)}, scope{focus: l.input, top: true}, nil); constant(e).Exists() {
+	root := parse(source, &options)
+	l := &lowerer{Options: options, asked: map[*node]expr.Expr{}, seeks: root.seeks()}
+	if e = l.block([]*node{root}, scope{focus: l.input, top: true}, nil); constant(e).Exists() {
 		return e, nil
 	}
 	return l.call("Result", e), nil

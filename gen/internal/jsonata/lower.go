@@ -16,6 +16,7 @@ var binaryFunctions = map[string]string{
 type lowerer struct {
 	Options
 	asked map[*node]expr.Expr
+	seeks bool // an `in` may look for an array or object, and so tell equal constants apart
 }
 
 // input is the context item at the top level, or for a nil node, undefined if there is none.
@@ -84,11 +85,11 @@ func (l *lowerer) bare(n *node, s scope) expr.Expr {
 	case regexpNode:
 		return l.regularExpression(n)
 	case nameNode:
-		return l.call("Lookup", s.focus(n), l.text(n.text))
+		return l.lookup(s.focus(n), n.text)
 	case variableNode:
 		switch n.text {
 		case "":
-			return s.focus(n)
+			return l.call("Collapse", s.focus(n))
 		case "$":
 			return l.input(n)
 		}
@@ -129,8 +130,21 @@ func (l *lowerer) bare(n *node, s scope) expr.Expr {
 	}
 }
 
+func (l *lowerer) lookup(item expr.Expr, name string) expr.Expr {
+	if run.IsInherited(name) {
+		item = l.call("Owning", item, l.text(name))
+	}
+	return l.call("Lookup", item, l.text(name))
+}
+
 func (l *lowerer) binary(n *node, s scope) expr.Expr {
 	left, right := l.lower(n.parts[0], s), l.lower(n.parts[1], s)
+	if fresh, ok := right.(*expr.Call); ok && n.text == "in" && fresh.Op == operators["Fresh"] && n.parts[1].kind == arrayNode {
+		right = fresh.Args[0] // only its items count
+	}
+	if (n.text == "=" || n.text == "!=" || n.text == "in") && !constant(left).Exists() && !constant(right).Exists() {
+		left = l.call("Comparable", left)
+	}
 	switch n.text {
 	case "and", "or":
 		return &expr.Logic{Info: l.at(), Or: n.text == "or", Operands: []expr.Expr{l.truth(left), l.truth(right)}}
@@ -169,12 +183,26 @@ func (l *lowerer) array(n *node, s scope) expr.Expr {
 	}
 	var array expr.Expr = l.call("Array", parts...)
 	if folded, err := run.Array(constants...); err == nil && allExist(constants) {
-		array = l.literal(folded)
+		array = l.container(folded)
 	}
 	if n.whole {
 		return l.call("Constructed", array)
 	}
 	return array
+}
+
+// container is a constructor whose parts are constant.
+func (l *lowerer) container(v value.Value) expr.Expr {
+	if l.seeks {
+		return l.call("Fresh", l.literal(v))
+	}
+	return l.literal(v)
+}
+
+func (n *node) seeks() bool {
+	found := n.kind == binaryNode && n.text == "in" && n.parts[0].kind != literalNode
+	n.each(func(part *node) { found = found || part.seeks() })
+	return found
 }
 
 func allExist(values []value.Value) bool {
@@ -186,7 +214,7 @@ func (l *lowerer) object(n *node, s scope) expr.Expr {
 	refuseRace(n)
 	var places value.ObjectBuilder
 	for i := 0; i < len(n.parts); i += 2 {
-		if name, ok := n.parts[i].value.Text(); ok && n.parts[i].isBare() {
+		if name, ok := n.parts[i].value.Text(); ok && n.parts[i].isBare() && !run.IsInherited(name) {
 			places.Set(name, value.Int(int64(i/2)))
 		}
 	}
@@ -212,13 +240,16 @@ func (l *lowerer) members(n *node, order value.Value, s scope) expr.Expr {
 		}
 	}
 	if len(constants) == order.Len() {
-		return l.literal(value.Object(constants...))
+		return l.container(value.Object(constants...))
 	}
 	return object
 }
 
 func (l *lowerer) group(items expr.Expr, pairs *node, s scope, t *tuples) expr.Expr {
 	refuseRace(pairs)
+	if t != nil && len(pairs.parts) > 0 {
+		items = l.call("Found", items, l.text("to group in a path with @, # or %"))
+	}
 	return l.grouped(items, pairs, func(item expr.Expr, part *node) expr.Expr { return l.within(part, item, s, t) })
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/jarengen/jarengen/gen/internal/expr"
+	run "github.com/jarengen/jarengen/runtime/query/jsonata"
 )
 
 // tuples says that a path's items are tuples, and what they bind.
@@ -23,7 +24,7 @@ func (l *lowerer) within(n *node, item expr.Expr, s scope, t *tuples) expr.Expr 
 	}
 	s = s.on(l.call("Focus", item)).inner()
 	for _, name := range t.names {
-		s.frame.fixed[name] = l.call("Bound", item, l.text(name))
+		s.frame.fixed[name] = l.call("Collapse", l.call("Bound", item, l.text(name)))
 	}
 	return l.block([]*node{n}, s, nil)
 }
@@ -131,7 +132,7 @@ func (w *walk) startingFocus(first *node) expr.Expr {
 }
 
 func (n *node) isPlain() bool {
-	return n.stages == nil && n.predicates == nil && n.grouping == nil && !n.binds
+	return n.stages == nil && n.predicates == nil && n.grouping == nil && !n.binds && (n.kind != nameNode || !run.IsInherited(n.text))
 }
 
 // member asks the options for a path that begins `$name.member`. It returns nil unless that can stand for both steps.
@@ -162,11 +163,11 @@ func (w *walk) leading(first *node, rest []*node) expr.Expr {
 		return w.focus(at)
 	}
 	return w.let("array", w.lower(first, s), func(array expr.Expr) expr.Expr {
-		empty := array // which ends the path
+		empty, items := array, array // an empty one ends the path
 		if w.whole.keepsSteps {
-			empty = w.call("KeepPath", array)
+			empty, items = w.call("KeepPath", array), w.call("Found", array, w.text("in the constructor that begins a path with []"))
 		}
-		return w.choose(w.call("IsEmpty", array), empty, w.steps(w.call("Leading", array), rest))
+		return w.choose(w.call("IsEmpty", array), empty, w.steps(w.call("Leading", items), rest))
 	})
 }
 

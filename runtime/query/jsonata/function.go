@@ -33,10 +33,10 @@ type Compiled func(focus value.Value, args Arguments) (value.Value, error)
 // Arguments are those of one call.
 type Arguments []value.Value
 
-// At returns an argument, or undefined.
+// At returns an argument, or undefined. From the library it may be a sequence that is not collapsed.
 func (a Arguments) At(i int) value.Value {
 	if i < len(a) {
-		return Collapse(a[i])
+		return a[i]
 	}
 	return value.Value{}
 }
@@ -150,19 +150,26 @@ func Partial(ctx context.Context, function value.Value, places string, args ...v
 	if f == nil {
 		return value.Value{}, Errorf("T1008", "expected a function to apply in part, got %s", function.Kind())
 	}
-	unchecked := *f
-	if unchecked.signature = nil; f.signature != nil && f.signature.Name != "" {
-		unchecked.signature = f.signature // the library relies on it
-	} else if f.compiled != nil {
+	unchecked, name := *f, ""
+	if unchecked.signature = nil; f.signature != nil {
+		name = f.signature.Name
+	}
+	switch {
+	case name == "string" || name == "zip":
+		return value.Value{}, Unsupported("applying in part $%s", name)
+	case name == "" && f.compiled != nil:
 		places = places[:min(len(places), f.Arity)]
 	}
 	return callsOf(f).Lambda(strings.Count(places, "?"), func(_ value.Value, rest Arguments) (value.Value, error) {
 		all, next := slices.Clone(args[:len(places)]), 0
 		for i := range all {
 			if places[i] == '?' {
-				all[i] = rest.At(next)
+				all[i] = Collapse(rest.At(next))
 				next++
 			}
+		}
+		if name != "" && !f.signature.leaves(all) { // npm's skips the signature, on which the library relies
+			return value.Value{}, Unsupported("applying in part $%s to (%s)", name, kinds(all))
 		}
 		return unchecked.Call(ctx, all...)
 	}), nil
@@ -178,7 +185,7 @@ func Chain(ctx context.Context, left, right value.Value) (value.Value, error) {
 		return second.Call(ctx, left)
 	}
 	return callsOf(first, second).Lambda(1, func(_ value.Value, args Arguments) (value.Value, error) {
-		between, err := first.Call(ctx, args.At(0))
+		between, err := first.Call(ctx, Collapse(args.At(0)))
 		if err != nil {
 			return between, err
 		}

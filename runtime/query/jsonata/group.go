@@ -60,14 +60,21 @@ func (g *Grouper) Item() value.Value {
 
 // appended joins a part of each item as `$append` does.
 func appended(items []value.Value, part func(value.Value) value.Value) value.Value {
-	if len(items) == 1 {
-		return Collapse(part(items[0]))
+	var only value.Value
+	count := 0
+	for i := 0; i < len(items) && count < 2; i++ {
+		if v := part(items[i]); v.Exists() {
+			only, count = v, count+1
+		}
+	}
+	if count < 2 {
+		return only
 	}
 	all := value.NewArrayBuilder(len(items))
 	for _, item := range items {
 		v := part(item)
 		for i := range width(v) {
-			all.Add(query.Unpack(v, i))
+			all.Place(query.Unpack(v, i))
 		}
 	}
 	return all.Value()
@@ -83,6 +90,9 @@ func (g *Grouper) Key(key value.Value) error {
 		}
 		return g.heed()
 	}
+	if name == "__proto__" || name == "hasOwnProperty" {
+		return Unsupported("making a member named %q", name)
+	}
 	place, known := g.places[name]
 	if !known {
 		place, g.places[name] = len(g.groups), len(g.groups)
@@ -91,7 +101,7 @@ func (g *Grouper) Key(key value.Value) error {
 	if g.groups[place].pair != g.pair {
 		return Errorf("D1009", "two pairs of an object have the key %.60q", name)
 	}
-	g.groups[place].items = append(g.groups[place].items, g.item())
+	g.groups[place].items = append(g.groups[place].items, g.cursor.Item())
 	if err := g.budget.Take(int64(len(name))); err != nil {
 		return err
 	}
@@ -120,9 +130,6 @@ func (g *Grouper) Result() value.Value {
 func Gathered(items value.Value) value.Value {
 	if !isArray(items) {
 		return items
-	}
-	if items.Len() == 0 {
-		return value.Value{}
 	}
 	return appended(items.AppendChildren(nil), Focus)
 }

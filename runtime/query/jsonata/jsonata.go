@@ -1,7 +1,7 @@
 // Package jsonata holds what compiled JSONata expressions call: function values, paths and operators.
 //
-// Every JSONata value is a [value.Value], and an absent one is undefined. A function of the library
-// lives in a package of its own, and has the form
+// Every JSONata value is a [value.Value], and an absent one is undefined, also as an array's item.
+// A function of the library lives in a package of its own, and has the form
 //
 //	func Substring(ctx context.Context, text, start, length value.Value) (value.Value, error)
 //
@@ -11,7 +11,10 @@
 package jsonata
 
 import (
+	"math"
+
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -43,25 +46,33 @@ func Collapse(v value.Value) value.Value {
 }
 
 // Truth is `$boolean`, with false for undefined.
-func Truth(v value.Value) bool {
+func Truth(v value.Value) (bool, error) {
 	switch v.Kind() {
-	case value.KindBool:
-		truth, _ := v.Bool()
-		return truth
-	case value.KindNumber:
-		n, _ := v.Float()
-		return n < 0 || n > 0
-	case value.KindString:
-		text, _ := v.Text()
-		return text != ""
+	case value.KindObject:
+		return v.Len() > 0, nil
 	case value.KindArray:
-		for i := range v.Len() {
-			if Truth(v.Child(i)) {
-				return true
-			}
-		}
-		return false
+		return someTruth(v)
+	case value.KindFunction:
+		return false, nil
 	default:
-		return v.Len() > 0
+		return query.Truth(v), CheckRange(v)
 	}
+}
+
+// someTruth looks at every item, since a later one may fail.
+func someTruth(array value.Value) (some bool, err error) {
+	for i := 0; i < array.Len() && err == nil; i++ {
+		var truth bool
+		truth, err = Truth(array.Child(i))
+		some = some || truth
+	}
+	return some, err
+}
+
+// CheckRange fails for an infinity, as JSONata does wherever it asks whether a value is a number.
+func CheckRange(v value.Value) error {
+	if n, _ := v.Float(); math.IsInf(n, 0) {
+		return outOfRange(n)
+	}
+	return nil
 }

@@ -30,10 +30,8 @@ func (c *cursor) Next() bool {
 	return c.next <= c.count
 }
 
-// Item returns the item at hand.
-func (c *cursor) Item() value.Value { return Collapse(c.item()) }
-
-func (c *cursor) item() value.Value { return query.Unpack(c.items, c.next-1) }
+// Item returns the item at hand, which may be a sequence that is not collapsed.
+func (c *cursor) Item() value.Value { return query.Unpack(c.items, c.next-1) }
 
 func (c *cursor) heed() error { return c.pace.Step(c.ctx) }
 
@@ -81,25 +79,42 @@ func Filter(ctx context.Context, items value.Value) Selection {
 
 // Put takes the predicate's value: a truth, or the indexes to choose.
 func (s *Selection) Put(v value.Value) error {
-	if truth, ok := v.Bool(); ok || !allAre(v, "n") {
-		if truth || !ok && Truth(v) {
-			s.chosen.Add(s.item())
+	truth, ok := v.Bool()
+	if !ok {
+		var err error
+		if truth, err = Truth(v); err != nil {
+			return err
 		}
-		return s.heed()
+		if allNumbers(v) {
+			return s.choose(v)
+		}
 	}
-	for i := range query.Width(v) {
-		index := query.Number(query.Unpack(v, i))
-		if math.IsInf(index, 0) {
-			return outOfRange(index)
-		}
-		if position(index, s.count) == float64(s.next-1) {
-			s.chosen.Add(s.item())
+	if truth {
+		s.chosen.Place(s.Item())
+	}
+	return s.heed()
+}
+
+func (s *Selection) choose(indexes value.Value) error {
+	for i := range query.Width(indexes) {
+		if position(query.Number(query.Unpack(indexes, i)), s.count) == float64(s.next-1) {
+			s.chosen.Place(s.Item())
 		}
 	}
 	if err := query.CheckSize(s.chosen.Len(), 0); err != nil {
 		return err
 	}
 	return s.heed()
+}
+
+// allNumbers reports whether v is a number or an array of numbers. NaN is none.
+func allNumbers(v value.Value) bool {
+	for i := range query.Width(v) {
+		if math.IsNaN(query.Number(query.Unpack(v, i))) {
+			return false
+		}
+	}
+	return true
 }
 
 // Result returns the sequence of the chosen items.

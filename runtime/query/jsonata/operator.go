@@ -161,6 +161,9 @@ func In(sought, among value.Value) bool {
 	return false
 }
 
+// Fresh returns a constant array or object as one that [In] tells from all others.
+func Fresh(v value.Value) value.Value { return v.WithChildren(v.AppendChildren(nil)) }
+
 // Concat is `&`.
 func Concat(parts ...value.Value) (string, error) {
 	texts, size := make([]string, 0, 8), int64(0)
@@ -210,7 +213,7 @@ func Array(parts ...value.Value) (value.Value, error) {
 	items := value.NewArrayBuilder(count)
 	for _, part := range parts {
 		for i := range width(part) {
-			items.Add(query.Unpack(part, i))
+			items.Place(query.Unpack(part, i))
 		}
 	}
 	return items.Value(), nil

@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/jarengen/jarengen/runtime/query"
@@ -96,7 +97,7 @@ func (r *results) flatten(v value.Value) {
 		return
 	}
 	for i := range v.Len() {
-		r.items.Add(v.Child(i))
+		r.items.Place(v.Child(i))
 	}
 }
 
@@ -142,7 +143,7 @@ func Lookup(item value.Value, name string) value.Value {
 	leaves(item, func(leaf value.Value) {
 		member := leaf.Member(name)
 		for i := range width(member) {
-			found.Add(query.Unpack(member, i))
+			found.Place(query.Unpack(member, i))
 		}
 	})
 	return Collapse(Sequence(found.Value()))
@@ -160,35 +161,45 @@ func leaves(v value.Value, visit func(value.Value)) {
 }
 
 // Wildcard is `*`. Once a member is an array, the result is no sequence.
-func Wildcard(item value.Value) value.Value {
+func Wildcard(item value.Value) (value.Value, error) {
 	var found value.ArrayBuilder
 	plain := false
 	item = Ordered(item)
 	for i := range item.Len() {
 		plain = plain || isArray(item.Child(i))
-		leaves(item.Child(i), found.Add)
+		leaves(item.Child(i), found.Place)
+	}
+	for _, mark := range [...]value.Marks{sequence, kept} {
+		if item.Marks()&mark != 0 { // which npm's keeps as a member of the array
+			found.Add(value.Bool(true))
+		}
 	}
 	if plain {
-		return found.Value()
+		return found.Value(), nil
 	}
-	return Sequence(found.Value())
+	return Sequence(found.Value()), checkOpaque(item)
 }
 
 // Descendants is `**`.
 func Descendants(item value.Value) (value.Value, error) {
+	if !item.Exists() {
+		return item, nil
+	}
 	var (
 		found value.ArrayBuilder
 		visit func(value.Value)
+		err   error
 	)
 	visit = func(v value.Value) {
-		found.Add(v)
+		found.Place(v)
+		err = cmp.Or(err, checkOpaque(v))
 		v = Ordered(v)
 		for i := 0; i < v.Len() && found.Len() <= query.MaxItems; i++ {
 			leaves(v.Child(i), visit)
 		}
 	}
 	leaves(item, visit)
-	err := query.CheckSize(found.Len(), 0)
+	err = cmp.Or(err, query.CheckSize(found.Len(), 0))
 	return Collapse(Sequence(found.Value())), err
 }
 

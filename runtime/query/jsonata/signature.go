@@ -39,7 +39,7 @@ func (s *Signature) Bind(focus value.Value, args ...value.Value) (Arguments, err
 func (s *Signature) bind(bound Arguments, focus value.Value, args Arguments) (Arguments, error) {
 	counts := append(make([]int, 0, 8), make([]int, len(s.Parameters))...)
 	if !s.Parameters.share(counts, args, new(int)) {
-		return nil, s.mismatch(args)
+		return nil, Errorf("T0410", "%s cannot take the arguments (%s)", s.title(), kinds(args))
 	}
 	next := 0
 	for i, count := range counts {
@@ -68,6 +68,17 @@ func (s *Signature) bind(bound Arguments, focus value.Value, args Arguments) (Ar
 		next += max(count, 1)
 	}
 	return bound, nil
+}
+
+// leaves reports whether the arguments fit as they are.
+func (s *Signature) leaves(args Arguments) bool {
+	bound, err := s.Bind(value.Null(), args...)
+	for i, arg := range bound {
+		if !value.Identical(arg, args.At(i)) {
+			return false
+		}
+	}
+	return err == nil
 }
 
 // share works out how many of the arguments each parameter takes. An earlier one takes as many as it can.
@@ -104,10 +115,10 @@ func (s *Signature) title() string {
 	return "$" + s.Name
 }
 
-func (s *Signature) mismatch(args Arguments) error {
-	kinds := make([]string, len(args))
+func kinds(args Arguments) string {
+	names := make([]string, len(args))
 	for i, arg := range args {
-		kinds[i] = arg.Kind().String()
+		names[i] = arg.Kind().String()
 	}
-	return Errorf("T0410", "%s cannot take the arguments (%s)", s.title(), strings.Join(kinds, ", "))
+	return strings.Join(names, ", ")
 }

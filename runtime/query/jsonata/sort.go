@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +14,7 @@ type Sorter struct {
 	cursor
 	rows       []sortRow
 	descending bool
-	sample     value.Value // a key of the run of level rows at hand
+	start      int // of the run of level rows at hand
 }
 
 type sortRow struct {
@@ -63,7 +64,7 @@ func (s *Sorter) compare(a, b sortRow) int {
 }
 
 // Item returns the item at hand.
-func (s *Sorter) Item() value.Value { return Collapse(s.rows[s.next-1].item) }
+func (s *Sorter) Item() value.Value { return s.rows[s.next-1].item }
 
 // Ascending takes the item's key.
 func (s *Sorter) Ascending(key value.Value) error { return s.put(key, false) }
@@ -74,27 +75,46 @@ func (s *Sorter) Descending(key value.Value) error { return s.put(key, true) }
 func (s *Sorter) put(key value.Value, descending bool) error {
 	row := &s.rows[s.next-1]
 	if row.key, s.descending = key, descending; !row.level {
-		s.sample = value.Value{}
+		s.start = s.next - 1
 	}
-	switch {
-	case !key.Exists():
-	case !s.sample.Exists():
-		s.sample = key
-	case !isOrdered(key):
-		return Errorf("T2008", "a sort key must be a number or a string, not %s", key.Kind())
-	case !isOrdered(s.sample):
-		return Errorf("T2008", "a sort key must be a number or a string, not %s", s.sample.Kind())
-	case key.Kind() != s.sample.Kind():
-		return Errorf("T2007", "a sort cannot compare %s with %s", s.sample.Kind(), key.Kind())
+	if s.next == s.count || !s.rows[s.next].level {
+		if _, err := sampleKey(s.rows[s.start:s.next]); err != nil {
+			return err
+		}
 	}
 	return s.heed()
 }
 
-// Result returns the sequence of the sorted items.
+// sampleKey returns one of the keys, if all can be compared. It meets a fault in the order of a merge sort,
+// which decides the error's code.
+func sampleKey(rows []sortRow) (value.Value, error) {
+	if len(rows) == 1 {
+		return rows[0].key, nil
+	}
+	a, errA := sampleKey(rows[:len(rows)/2])
+	b, errB := sampleKey(rows[len(rows)/2:])
+	if errA != nil || errB != nil || !a.Exists() || !b.Exists() {
+		return query.Or(a, b), cmp.Or(errA, errB)
+	}
+	switch {
+	case !isOrdered(a) || !isOrdered(b):
+		return a, Errorf("T2008", "sort keys must be numbers or strings, not %s and %s", a.Kind(), b.Kind())
+	case a.Kind() != b.Kind():
+		return a, Errorf("T2007", "a sort cannot compare %s with %s", a.Kind(), b.Kind())
+	case IsNaN(a) || IsNaN(b):
+		return a, Unsupported("a sort key of NaN")
+	}
+	return a, nil
+}
+
+// Result returns the sorted items. Several are a plain array.
 func (s *Sorter) Result() value.Value {
 	items := value.NewArrayBuilder(len(s.rows))
 	for _, row := range s.rows {
-		items.Add(row.item)
+		items.Place(row.item)
+	}
+	if len(s.rows) > 1 {
+		return items.Value()
 	}
 	return Sequence(items.Value())
 }

@@ -2,6 +2,7 @@ package jsonata
 
 import (
 	"context"
+	"math"
 
 	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -33,7 +34,7 @@ func Transform(ctx context.Context, whole, matches value.Value) Transformer {
 }
 
 // Item returns the match as it is by now.
-func (t *Transformer) Item() value.Value { return t.current(t.item(), rebuilt{}) }
+func (t *Transformer) Item() value.Value { return t.current(t.cursor.Item(), rebuilt{}) }
 
 // Result returns the whole as it is by now.
 func (t *Transformer) Result() value.Value { return t.current(t.whole, rebuilt{}) }
@@ -69,7 +70,7 @@ func (t *Transformer) current(v value.Value, done rebuilt) value.Value {
 }
 
 func (t *Transformer) set(name string, member value.Value) {
-	match := t.item()
+	match := t.cursor.Item()
 	if match.Kind() != value.KindObject {
 		return
 	}
@@ -80,9 +81,17 @@ func (t *Transformer) set(name string, member value.Value) {
 	t.changed[match.Identity()] = Ordered(object.With(name, member))
 }
 
+// checkName fails for a name that means more to JavaScript than a member of the match.
+func (t *Transformer) checkName(name string) error {
+	if name == "__proto__" || isArray(t.cursor.Item()) && (name == "length" || rank(name) < math.MaxUint32) {
+		return Unsupported("a transform of the member %q of %s", name, t.cursor.Item().Kind())
+	}
+	return nil
+}
+
 // holds reports whether the match is inside v, or would be once the changes are in place.
 func (t *Transformer) holds(v value.Value, seen map[value.Identity]bool) bool {
-	if v.Identity() == t.item().Identity() {
+	if v.Identity() == t.cursor.Item().Identity() {
 		return true
 	}
 	if seen[v.Identity()] {
@@ -102,7 +111,7 @@ func (t *Transformer) holds(v value.Value, seen map[value.Identity]bool) bool {
 
 // Update takes the members to set in the match.
 func (t *Transformer) Update(members value.Value) error {
-	switch match := t.item(); {
+	switch match := t.cursor.Item(); {
 	case members.Exists() && members.Kind() != value.KindObject:
 		return Errorf("T2011", "a transform updates with an object, not with %s", members.Kind())
 	case members.Len() > 0 && match.Depth() == 0:
@@ -112,8 +121,11 @@ func (t *Transformer) Update(members value.Value) error {
 		return err
 	}
 	for name, member := range members.Members() {
+		if err := t.checkName(name); err != nil {
+			return err
+		}
 		if t.holds(member, map[value.Identity]bool{}) {
-			return Errorf("T2011", "a transform cannot put an object inside itself")
+			return Unsupported("a transform that puts an object inside itself")
 		}
 		t.set(name, member)
 	}
@@ -126,6 +138,9 @@ func (t *Transformer) Delete(names value.Value) error {
 		name, ok := query.Unpack(names, i).Text()
 		if !ok {
 			return Errorf("T2012", "a transform deletes by a string or an array of strings")
+		}
+		if err := t.checkName(name); err != nil {
+			return err
 		}
 		t.set(name, value.Value{})
 	}

@@ -62,7 +62,7 @@ func Bound(v value.Value, name string) value.Value {
 func Foci(tuples value.Value) value.Value {
 	items := value.NewArrayBuilder(width(tuples))
 	for i := range width(tuples) {
-		items.Add(Focus(query.Unpack(tuples, i)))
+		items.Place(Focus(query.Unpack(tuples, i)))
 	}
 	return Sequence(items.Value())
 }
@@ -103,7 +103,7 @@ func Bind(ctx context.Context, items value.Value, item, index, parent string) Bi
 
 // Put takes the step's result for the item.
 func (b *Binder) Put(v value.Value) error {
-	from, _ := tupleOf(b.cursor.item())
+	from, _ := tupleOf(b.Item())
 	for i := range width(v) {
 		result, nested := tupleOf(query.Unpack(v, i))
 		next := from.withAll(result.bindings)

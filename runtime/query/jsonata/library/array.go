@@ -28,7 +28,7 @@ func Append(_ context.Context, a, b value.Value) (value.Value, error) {
 	items := value.NewArrayBuilder(count)
 	for _, side := range [...]value.Value{a, b} {
 		for i := range query.Width(side) {
-			items.Add(query.Unpack(side, i))
+			items.Place(query.Unpack(side, i))
 		}
 	}
 	return items.Value(), nil
@@ -41,7 +41,7 @@ func Reverse(_ context.Context, array value.Value) (value.Value, error) {
 	}
 	items := array.AppendChildren(nil)
 	slices.Reverse(items)
-	return value.Array(items...), nil
+	return value.Sparse(items), nil
 }
 
 // Shuffle is `$shuffle`.
@@ -51,7 +51,7 @@ func Shuffle(ctx context.Context, array value.Value) (value.Value, error) {
 	}
 	items := array.AppendChildren(nil)
 	rand.New(chance.From(ctx)).Shuffle(len(items), func(i, j int) { items[i], items[j] = items[j], items[i] })
-	return value.Array(items...), nil
+	return value.Sparse(items), nil
 }
 
 // Distinct is `$distinct`.
@@ -59,11 +59,25 @@ func Distinct(_ context.Context, array value.Value) (value.Value, error) {
 	if query.ArrayLen(array) <= 1 {
 		return array, nil
 	}
-	unique, err := query.Unique(array)
-	if err == nil && jsonata.IsSequence(array) {
-		unique = jsonata.Sequence(unique)
+	if err := query.Check(array); err != nil {
+		return value.Value{}, err
 	}
-	return unique, err
+	var (
+		seen   query.Keys
+		unique value.ArrayBuilder
+	)
+	for _, item := range array.Items() {
+		if _, err := jsonata.Comparable(item); err != nil {
+			return value.Value{}, err
+		}
+		if _, fresh := seen.Add(item); fresh || jsonata.IsNaN(item) {
+			unique.Place(item)
+		}
+	}
+	if jsonata.IsSequence(array) {
+		return jsonata.Sequence(unique.Value()), nil
+	}
+	return unique.Value(), nil
 }
 
 // Zip is `$zip`.
@@ -75,7 +89,7 @@ func Zip(_ context.Context, arrays ...value.Value) (value.Value, error) {
 			if !array.Exists() || i >= query.Width(array) {
 				return tuples.Array(), nil
 			}
-			tuple.Add(query.Unpack(array, i))
+			tuple.Place(query.Unpack(array, i))
 		}
 		if err := tuples.Add(tuple.Value()); err != nil {
 			return value.Value{}, err
@@ -92,10 +106,16 @@ func Sort(ctx context.Context, array, function value.Value) (value.Value, error)
 	items := array.AppendChildren(nil)
 	if after := jsonata.FunctionOf(function); after != nil {
 		err := mergeSort(ctx, items, make([]value.Value, len(items)/2), after)
-		return value.Array(items...), err
+		return value.Sparse(items), err
+	}
+	for _, item := range items {
+		if err := jsonata.CheckRange(item); err != nil {
+			return value.Value{}, err
+		}
 	}
 	kind := items[0].Kind()
-	if kind != value.KindNumber && kind != value.KindString || slices.ContainsFunc(items, func(v value.Value) bool { return v.Kind() != kind }) {
+	isOdd := func(v value.Value) bool { return v.Kind() != kind || jsonata.IsNaN(v) }
+	if kind != value.KindNumber && kind != value.KindString || slices.ContainsFunc(items, isOdd) {
 		return value.Value{}, jsonata.Errorf("D3070", "$sort needs a function unless the items are all numbers or all strings")
 	}
 	slices.SortStableFunc(items, func(a, b value.Value) int {
@@ -106,7 +126,7 @@ func Sort(ctx context.Context, array, function value.Value) (value.Value, error)
 		order, _ := value.Compare(a, b)
 		return order
 	})
-	return value.Array(items...), nil
+	return value.Sparse(items), nil
 }
 
 // mergeSort is not the standard library's sort: the result for a function that is no strict order, such as `>=`, depends on the algorithm.
@@ -128,7 +148,7 @@ func mergeSort(ctx context.Context, items, scratch []value.Value, after *jsonata
 		if err != nil {
 			return err
 		}
-		if swap.Kind() >= value.KindArray || jsonata.Truth(swap) { // Here even an empty array is true.
+		if swap.Kind() == value.KindFunction || query.Truth(swap) { // Here even an empty array is true.
 			items[0], right = right[0], right[1:]
 		} else {
 			items[0], left = left[0], left[1:]

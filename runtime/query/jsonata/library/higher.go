@@ -37,6 +37,15 @@ func (v *visitor) visit(ctx context.Context, i int) (value.Value, error) {
 	return v.function.Call(ctx, v.args...)
 }
 
+// holds returns the truth of a visit.
+func (v *visitor) holds(ctx context.Context, i int) (bool, error) {
+	result, err := v.visit(ctx, i)
+	if err != nil {
+		return false, err
+	}
+	return jsonata.Truth(result)
+}
+
 // Map is `$map` for an array, and `$each` for an object.
 func Map(ctx context.Context, container, function value.Value) (value.Value, error) {
 	var results jsonata.BoundedArray
@@ -58,12 +67,12 @@ func Filter(ctx context.Context, array, function value.Value) (value.Value, erro
 	var kept value.ArrayBuilder
 	items := newVisitor(array, function)
 	for i := range array.Len() {
-		keep, err := items.visit(ctx, i)
+		keep, err := items.holds(ctx, i)
 		if err != nil {
 			return value.Value{}, err
 		}
-		if jsonata.Truth(keep) {
-			kept.Add(array.Child(i))
+		if keep {
+			kept.Place(array.Child(i))
 		}
 	}
 	return jsonata.Sequence(kept.Value()), nil
@@ -77,11 +86,11 @@ func Sift(ctx context.Context, object, function value.Value) (value.Value, error
 	var kept value.ObjectBuilder
 	members := newVisitor(object, function)
 	for i := range object.Len() {
-		keep, err := members.visit(ctx, i)
+		keep, err := members.holds(ctx, i)
 		if err != nil {
 			return value.Value{}, err
 		}
-		if jsonata.Truth(keep) {
+		if keep {
 			kept.Set(members.container.Name(i), members.container.Child(i))
 		}
 	}
@@ -96,10 +105,10 @@ func Single(ctx context.Context, array, function value.Value) (value.Value, erro
 	found := -1
 	items := newVisitor(array, function)
 	for i := range array.Len() {
-		switch fits, err := items.visit(ctx, i); {
+		switch fits, err := items.holds(ctx, i); {
 		case err != nil:
 			return value.Value{}, err
-		case !jsonata.Truth(fits):
+		case !fits:
 		case found >= 0:
 			return value.Value{}, jsonata.Errorf("D3138", "$single found more than one item: %d and %d", found, i)
 		default:
@@ -109,7 +118,7 @@ func Single(ctx context.Context, array, function value.Value) (value.Value, erro
 	if found < 0 && array.Exists() {
 		return value.Value{}, jsonata.Errorf("D3139", "$single found no item")
 	}
-	return array.Index(found), nil
+	return array.Child(found), nil
 }
 
 // Reduce is `$reduce`.

@@ -4,16 +4,21 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/query/jsonata"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // Boolean is `$boolean`.
 func Boolean(_ context.Context, v value.Value) (value.Value, error) {
+	for query.ArrayLen(v) == 1 {
+		v = v.Child(0)
+	}
 	if !v.Exists() {
 		return v, nil
 	}
-	return value.Bool(jsonata.Truth(v)), nil
+	truth, err := jsonata.Truth(v)
+	return value.Bool(truth), err
 }
 
 // Not is `$not`.
@@ -21,7 +26,8 @@ func Not(_ context.Context, v value.Value) (value.Value, error) {
 	if !v.Exists() {
 		return v, nil
 	}
-	return value.Bool(!jsonata.Truth(v)), nil
+	truth, err := jsonata.Truth(v)
+	return value.Bool(!truth), err
 }
 
 // Exists is `$exists`.
@@ -39,7 +45,10 @@ func Type(_ context.Context, v value.Value) (value.Value, error) {
 	if !v.Exists() {
 		return v, nil
 	}
-	return value.String(typeNames[v.Kind()]), nil
+	if jsonata.IsNaN(v) {
+		return value.String(typeNames[value.KindObject]), nil
+	}
+	return value.String(typeNames[v.Kind()]), jsonata.CheckRange(v)
 }
 
 // Error is `$error`.
@@ -50,7 +59,7 @@ func Error(_ context.Context, message value.Value) (value.Value, error) {
 
 // Assert is `$assert`.
 func Assert(_ context.Context, condition, message value.Value) (value.Value, error) {
-	if jsonata.Truth(condition) {
+	if holds, _ := condition.Bool(); holds {
 		return value.Value{}, nil
 	}
 	text, _ := message.Text()

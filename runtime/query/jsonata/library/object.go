@@ -2,6 +2,7 @@ package library
 
 import (
 	"context"
+	"slices"
 
 	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/query/jsonata"
@@ -62,14 +63,14 @@ func merged(objects value.Value) (value.Value, error) {
 // Lookup is `$lookup`.
 func Lookup(_ context.Context, v, key value.Value) (value.Value, error) {
 	name := sought(key)
-	if v.Kind() != value.KindArray {
-		return v.Member(name), nil
+	if _, err := jsonata.Owning(v, name); err != nil || v.Kind() != value.KindArray {
+		return v.Member(name), err
 	}
 	var found value.ArrayBuilder
 	err := eachLeaf(v, func(object value.Value) {
 		member := object.Member(name)
-		for i := range query.Width(member) {
-			found.Add(query.Unpack(member, i))
+		for i := 0; member.Exists() && i < query.Width(member); i++ {
+			found.Place(query.Unpack(member, i))
 		}
 	})
 	return jsonata.Sequence(found.Value()), err
@@ -89,7 +90,7 @@ func Spread(_ context.Context, v value.Value) (value.Value, error) {
 			parts.Add(value.Object(value.Member{Name: name, Value: member}))
 		}
 	})
-	if query.ArrayLen(v) > 0 {
+	if v.Kind() == value.KindArray && slices.ContainsFunc(v.AppendChildren(nil), value.Value.Exists) {
 		return parts.Value(), err
 	}
 	return jsonata.Sequence(parts.Value()), err
@@ -97,12 +98,5 @@ func Spread(_ context.Context, v value.Value) (value.Value, error) {
 
 // Clone is `$clone`: what reading the value's `$string` back would give.
 func Clone(_ context.Context, v value.Value) (value.Value, error) {
-	if !v.Exists() {
-		return v, nil
-	}
-	text, err := jsonata.Text(v, false)
-	if err != nil {
-		return value.Value{}, err
-	}
-	return value.Parse(text)
+	return jsonata.Clone(v)
 }

@@ -18,7 +18,8 @@ func String(_ context.Context, v, prettify value.Value) (value.Value, error) {
 	if !v.Exists() {
 		return v, nil
 	}
-	text, err := jsonata.Text(v, jsonata.Truth(prettify))
+	pretty, _ := prettify.Bool()
+	text, err := jsonata.Text(v, pretty)
 	return value.String(text), err
 }
 

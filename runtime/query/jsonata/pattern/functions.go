@@ -70,6 +70,9 @@ func Split(ctx context.Context, str, separator, limit value.Value) (value.Value,
 		return value.Array(), err
 	}
 	if separator, ok := separator.Text(); ok {
+		if limit.Exists() {
+			most = math.Mod(most, 1<<32) // as JavaScript's split does
+		}
 		return splitAtText(text, separator, clamp(most, math.MaxInt32))
 	}
 	var parts jsonata.BoundedArray
@@ -146,7 +149,7 @@ func Replace(ctx context.Context, str, pattern, replacement, limit value.Value) 
 func replaceText(text, old string, replacement value.Value, count int) (value.Value, error) {
 	with, ok := replacement.Text()
 	if !ok && count > 0 {
-		return value.Value{}, jsonata.Errorf("D3012", "a string must be replaced by a string, not by %s", replacement.Kind())
+		return value.Value{}, jsonata.Unsupported("replacing a string by %s", replacement.Kind())
 	}
 	if err := query.CheckSize(0, int64(count)*int64(len(with))); err != nil {
 		return value.Value{}, err

@@ -74,6 +74,9 @@ func (m *match) next(ctx context.Context) (*match, error) {
 		}
 		return nil, errNoMatchObject()
 	}
+	if m.in.cast {
+		return nil, jsonata.Unsupported("the next match in what is no string")
+	}
 	if m.end >= m.in.length {
 		return nil, nil
 	}

@@ -49,12 +49,16 @@ func New(source string) value.Value {
 }
 
 func (e expression) call(_ context.Context, args jsonata.Arguments) (value.Value, error) {
-	text, ok := args.At(0).Text()
-	if !ok {
-		return value.Value{}, jsonata.Errorf("T0410", "a regular expression takes a string, not %s", args.At(0).Kind())
+	text, err := spelled(args.At(0))
+	if err != nil {
+		return value.Value{}, err
 	}
-	from, _ := args.At(1).Float()
+	from, ok := args.At(1).Float()
+	if !ok && args.At(1).Exists() {
+		return value.Value{}, jsonata.Unsupported("matching from a position that is %s", args.At(1).Kind())
+	}
 	in := newSubject(text)
+	in.cast = args.At(0).Kind() != value.KindString
 	found, err := e.first(in, clamp(from, in.length+1))
 	if found == nil {
 		return value.Value{}, err

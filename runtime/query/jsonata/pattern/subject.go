@@ -1,9 +1,11 @@
 package pattern
 
 import (
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/query/jsonata"
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -13,6 +15,32 @@ type subject struct {
 	text   string
 	units  []uint16 // nil if the text is ASCII
 	length int
+	cast   bool // from what is no string
+}
+
+// spelled returns the text that JavaScript matches in place of a value.
+func spelled(v value.Value) (string, error) {
+	switch v.Kind() {
+	case value.KindAbsent:
+		return "undefined", nil
+	case value.KindObject:
+		return "[object Object]", nil
+	case value.KindFunction:
+		return "", jsonata.Unsupported("matching a function")
+	case value.KindArray:
+		err := query.Check(v)
+		items := make([]string, v.Len())
+		for i := 0; i < len(items) && err == nil; i++ {
+			if v.Child(i).Kind() > value.KindNull {
+				items[i], err = spelled(v.Child(i))
+			}
+		}
+		return strings.Join(items, ","), err
+	}
+	if text, ok := v.Text(); ok {
+		return text, nil
+	}
+	return v.String(), nil
 }
 
 func newSubject(text string) *subject {
@@ -62,7 +90,7 @@ func whole(fragments string) (value.Value, error) {
 		}
 		r := utf16.DecodeRune(half(i), half(i+3))
 		if r == utf8.RuneError {
-			return value.Value{}, jsonata.Errorf("D3140", "the result would hold half of a character beyond U+FFFF")
+			return value.Value{}, jsonata.Unsupported("a result with half of a character beyond U+FFFF")
 		}
 		text = utf8.AppendRune(text, r)
 		i += 5

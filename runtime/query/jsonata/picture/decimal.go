@@ -49,7 +49,7 @@ func readSymbols(options value.Value) (symbols, error) {
 			text, _ := given.Text()
 			c, size := utf8.DecodeRuneInString(text)
 			if text == "" || option.single && (size < len(text) || c > 0xFFFF) {
-				return s, unsupported("%s as the option %q", given, option.name)
+				return s, jsonata.Unsupported("%s as the option %q", given, option.name)
 			}
 			*option.symbol = text
 		}
@@ -58,7 +58,7 @@ func readSymbols(options value.Value) (symbols, error) {
 	others := s.exponent + s.digit + s.divider + s.percent + s.perMille
 	if strings.ContainsAny(others, s.point+s.group) || strings.ContainsFunc(others+s.point+s.group, s.isDigit) ||
 		strings.Count(others, s.exponent)+strings.Count(others, s.digit)+strings.Count(others, s.divider) > 3 {
-		return s, unsupported("one character for two options")
+		return s, jsonata.Unsupported("one character for two options")
 	}
 	return s, nil
 }
@@ -139,11 +139,11 @@ func (s symbols) compile(picture string) (Subpicture, error) {
 	p.MinExponent, p.Scale = len(exponent), p.MinInteger
 	switch {
 	case strings.Contains(fraction, ","):
-		return p, unsupported("grouping in the fraction of the number picture %q", picture)
+		return p, jsonata.Unsupported("grouping in the fraction of the number picture %q", picture)
 	case max(p.MaxFraction, p.Scale) > maxDigits:
-		return p, unsupported("a number picture with over %d digits on a side", maxDigits)
+		return p, jsonata.Unsupported("a number picture with over %d digits on a side", maxDigits)
 	case scientific && (p.Prefix != "" || p.MinInteger+p.MaxFraction == 0):
-		return p, unsupported("an exponent after a prefix or after only optional digits, as in the number picture %q,", picture)
+		return p, jsonata.Unsupported("an exponent after a prefix or after only optional digits, as in the number picture %q,", picture)
 	case p.MinInteger == 0 && (p.MaxFraction == 0 || scientific && strings.Contains(integer, "#")):
 		p.MinInteger = 1
 	case p.MinInteger+p.MinFraction == 0:
@@ -200,7 +200,7 @@ func (p Decimal) format(n float64) (string, error) {
 		}
 	}
 	if !(mantissa < 1e21) {
-		return "", unsupported("writing out %s, which is not below 1e21,", value.Float(mantissa))
+		return "", jsonata.Unsupported("writing out %s, which is not below 1e21,", value.Float(mantissa))
 	}
 	integer, fraction, _ := strings.Cut(fixed(mantissa, part.MaxFraction), ".")
 	text, err := part.Grouping.apply(padded(strings.TrimLeft(integer, "0"), part.MinInteger))

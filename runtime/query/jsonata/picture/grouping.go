@@ -3,6 +3,8 @@ package picture
 import (
 	"slices"
 	"strings"
+
+	"github.com/jarengen/jarengen/runtime/query/jsonata"
 )
 
 // Grouping places separators among the digits of an integer.
@@ -42,7 +44,7 @@ func (g Grouping) apply(digits string) (string, error) {
 	for _, s := range slices.Backward(separators) {
 		before := len(digits) - s.Digits
 		if before <= 0 {
-			return "", unsupported("irregular grouping of a number as short as %s", digits)
+			return "", jsonata.Unsupported("irregular grouping of a number as short as %s", digits)
 		}
 		text.WriteString(digits[:before])
 		text.WriteString(s.Text)

@@ -41,11 +41,11 @@ func CompileInteger(picture string) (Integer, error) {
 		case c == '#':
 			p.Optional++
 		case unicode.IsDigit(c) || c > 0xFFFF:
-			return p, unsupported("the character %q in the integer picture %q", c, picture)
+			return p, jsonata.Unsupported("the character %q in the integer picture %q", c, picture)
 		case digits > previous:
 			separators, previous = append(separators, Separator{digits, string(c)}), digits
 		case strings.ContainsFunc(token, isDigit):
-			return p, unsupported("a separator that no digit follows, in the integer picture %q,", picture)
+			return p, jsonata.Unsupported("a separator that no digit follows, in the integer picture %q,", picture)
 		}
 	}
 	if p.Mandatory == 0 {
@@ -94,7 +94,7 @@ func (p Integer) format(n int64) (string, error) {
 		text = letters(n)
 	case "I", "i":
 		if n > maxRoman {
-			return "", unsupported("a Roman numeral above %d", maxRoman)
+			return "", jsonata.Unsupported("a Roman numeral above %d", maxRoman)
 		}
 		text = roman(n)
 	default:
@@ -139,7 +139,7 @@ func ParseIntegerBy(_ context.Context, p Integer, text, _ value.Value) (value.Va
 	}
 	n, ok := p.parse(s)
 	if !ok || max(n, -n) > maxWhole {
-		return value.Value{}, unsupported("reading %q, which is not an integer as the picture writes one,", s)
+		return value.Value{}, jsonata.Unsupported("reading %q, which is not an integer as the picture writes one,", s)
 	}
 	return value.Int(n), nil
 }

@@ -74,7 +74,7 @@ func compileMarker(marker string) (p Piece, err error) {
 		minWidth, leastOK = readWidth(least)
 		p.MaxWidth, mostOK = readWidth(most)
 		if presentation = presentation[:at]; !leastOK || ranged && !mostOK {
-			return p, unsupported("the width in the marker [%s]", marker)
+			return p, jsonata.Unsupported("the width in the marker [%s]", marker)
 		}
 	}
 	modifier := ""
@@ -92,7 +92,7 @@ func compileMarker(marker string) (p Piece, err error) {
 		}
 		return p, nil
 	case p.isOneOf("PCE") || strings.ContainsAny(presentation, ";Nn"):
-		return p, unsupported("the presentation in the marker [%s]", marker)
+		return p, jsonata.Unsupported("the presentation in the marker [%s]", marker)
 	case p.isOneOf("Zz"):
 		p.Number, err = CompileInteger(presentation)
 		if err != nil || !p.Number.Grouping.Repeats && (p.Number.Mandatory < 1 || p.Number.Mandatory > 4) {

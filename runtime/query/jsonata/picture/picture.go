@@ -16,10 +16,6 @@ import (
 // maxWhole is the largest integer whose neighbours a float64 tells apart.
 const maxWhole = 1 << 53
 
-func unsupported(format string, args ...any) error {
-	return jsonata.Errorf("D3137", format+" is not supported", args...)
-}
-
 // compiled compiles a picture that the expression computed.
 func compiled[Plan any](picture value.Value, compile func(string) (Plan, error)) (plan Plan, err error) {
 	text, ok := picture.Text()
@@ -33,7 +29,7 @@ func whole(n float64) (int64, error) {
 	if math.Abs(n) <= maxWhole {
 		return int64(n), nil
 	}
-	return 0, unsupported("the integer %s, beyond 2^53,", value.Float(n))
+	return 0, jsonata.Unsupported("the integer %s, beyond 2^53,", value.Float(n))
 }
 
 func textResult(text string, err error) (value.Value, error) {

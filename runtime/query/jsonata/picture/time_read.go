@@ -24,13 +24,13 @@ func CompileReading(picture string) (Layout, error) {
 	}
 	for _, p := range layout {
 		if p.isOneOf("WwXxCE") {
-			return nil, unsupported("reading the component [%s]", p.Component)
+			return nil, jsonata.Unsupported("reading the component [%s]", p.Component)
 		}
 		if p.MaxWidth > 0 && p.Number.Optional > 0 {
-			return nil, unsupported("reading the component [%s] with both optional digits and a greatest width", p.Component)
+			return nil, jsonata.Unsupported("reading the component [%s] with both optional digits and a greatest width", p.Component)
 		}
 		if n := p.Number; n.Numbering != "" || n.Grouping.Separators != nil && (!p.isOneOf("Zz") || !n.Grouping.Repeats) {
-			return nil, unsupported("reading the component [%s] as words, letters, a Roman numeral or grouped digits", p.Component)
+			return nil, jsonata.Unsupported("reading the component [%s] as words, letters, a Roman numeral or grouped digits", p.Component)
 		}
 	}
 	given := layout.components("YMdDHPhmsf")
@@ -71,7 +71,7 @@ func ToMillisBy(ctx context.Context, layout Layout, text, _ value.Value) (value.
 	const maxText = 1000 // bounds the backtracking
 	s, ok := text.Text()
 	if len(s) > maxText {
-		return value.Value{}, unsupported("reading a date of over %d bytes", maxText)
+		return value.Value{}, jsonata.Unsupported("reading a date of over %d bytes", maxText)
 	}
 	m := matcher{layout: layout, fields: make([]string, len(layout))}
 	if !ok || !m.match(0, s) {
@@ -112,7 +112,7 @@ func ToMillisBy(ctx context.Context, layout Layout, text, _ value.Value) (value.
 	t := time.Date(parts['Y'], time.Month(max(1, parts['M'])), parts['D'], parts['H'], parts['m'], parts['s'], 0, time.UTC)
 	millis := t.UnixMilli() + int64(parts['f']) - int64(parts['Z'])*60_000
 	if math.Abs(float64(millis)) > maxMillis {
-		return value.Value{}, unsupported("the time %q, over 100 million days from 1970,", s)
+		return value.Value{}, jsonata.Unsupported("the time %q, over 100 million days from 1970,", s)
 	}
 	return value.Int(millis), nil
 }
@@ -222,7 +222,7 @@ func (p Piece) read(field string) (int, error) {
 			return n, nil
 		}
 	}
-	return 0, unsupported("reading %q as the component [%s]", field, p.Component)
+	return 0, jsonata.Unsupported("reading %q as the component [%s]", field, p.Component)
 }
 
 func (p Piece) readZone(field string) (int, error) {
@@ -236,7 +236,7 @@ func (p Piece) readZone(field string) (int, error) {
 	hours, hoursErr := strconv.ParseInt(hoursText, 10, 16)
 	minutes, minutesErr := strconv.ParseInt("0"+minutesText, 10, 16)
 	if hoursErr != nil || minutesErr != nil {
-		return 0, unsupported("the time zone %q", field)
+		return 0, jsonata.Unsupported("the time zone %q", field)
 	}
 	return int(hours*60 + minutes), checkZone(field, signed[0] == '-', minutes != 0)
 }

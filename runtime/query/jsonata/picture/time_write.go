@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/query/chance"
+	"github.com/jarengen/jarengen/runtime/query/jsonata"
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
@@ -65,7 +66,7 @@ func FromMillisBy(_ context.Context, layout Layout, millis, _, zone value.Value)
 		return value.Value{}, err
 	}
 	if n += float64((hhmm/100*60 + hhmm%100) * 60_000); !(math.Abs(n) <= maxMillis) {
-		return value.Value{}, unsupported("the time %s, over 100 million days from 1970,", millis)
+		return value.Value{}, jsonata.Unsupported("the time %s, over 100 million days from 1970,", millis)
 	}
 	t := time.UnixMilli(int64(n)).UTC()
 	var text strings.Builder
@@ -86,7 +87,7 @@ func ReadZone(zone value.Value) (hhmm int64, err error) {
 		return 0, nil
 	}
 	if hhmm, err = strconv.ParseInt(text, 10, 16); err != nil || max(hhmm, -hhmm) > 9999 {
-		return 0, unsupported("the time zone %q, which is not of the form ±HHMM,", text)
+		return 0, jsonata.Unsupported("the time zone %q, which is not of the form ±HHMM,", text)
 	}
 	return hhmm, checkZone(text, hhmm < 0, hhmm%100 != 0)
 }
@@ -94,7 +95,7 @@ func ReadZone(zone value.Value) (hhmm int64, err error) {
 // checkZone refuses the zones for which JSONata is an hour out.
 func checkZone(text string, west, hasMinutes bool) error {
 	if west && hasMinutes {
-		return unsupported("the time zone %q, west of UTC by a part of an hour,", text)
+		return jsonata.Unsupported("the time zone %q, west of UTC by a part of an hour,", text)
 	}
 	return nil
 }
@@ -110,7 +111,7 @@ func (p Piece) write(t time.Time, hhmm int64) (string, error) {
 	case p.Component == "P":
 		return inCase([...]string{"am", "pm"}[t.Hour()/12], p.Name), nil
 	case p.isOneOf("dWwXx") && t.Year() <= 100:
-		return "", unsupported("the component [%s] before the year 101", p.Component)
+		return "", jsonata.Unsupported("the component [%s] before the year 101", p.Component)
 	}
 	n := component(t, p.Component[0])
 	switch {
