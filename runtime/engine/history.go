@@ -2,14 +2,12 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"iter"
 	"sync"
 	"time"
 
 	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/stepper"
-	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
@@ -33,32 +31,28 @@ const (
 
 // Entry is a line of a run's history.
 type Entry struct {
-	Time     time.Time     `json:"-"`
-	Write    int64         `json:"-"` // that stored it, from 1
-	Type     EntryType     `json:"type"`
-	State    string        `json:"state,omitempty"`
-	Visit    int64         `json:"visit,omitempty"`
-	Node     string        `json:"node,omitempty"`
-	Duration time.Duration `json:"ns,omitempty"`
-	Detail   string        `json:"detail,omitempty"`
-}
-
-type storedEntry struct {
-	At int64 `json:"at"`
-	Entry
+	Time     time.Time
+	Write    int64 // that stored it, from 1
+	Type     EntryType
+	State    string
+	Visit    int64
+	Node     string
+	Duration time.Duration
+	Detail   string
 }
 
 // history is the entries that await a run's next commit.
 type history struct {
 	mu      sync.Mutex // tasks add to it
-	pending []storedEntry
+	pending []Entry
 	taken   int // how many of the plan's records it has
 }
 
 func (h *history) add(entry Entry) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.pending = append(h.pending, storedEntry{now(), entry})
+	entry.Time = time.UnixMilli(now())
+	h.pending = append(h.pending, entry)
 }
 
 // addRecords adds the plan's records that are new.
@@ -82,23 +76,6 @@ func (h *history) take() string {
 	text := encodeHistory(h.pending...)
 	h.pending = h.pending[:0]
 	return text
-}
-
-func encodeHistory(entries ...storedEntry) string {
-	text, _ := json.Marshal(entries) // strings and integers always can be
-	return string(text)
-}
-
-func appendHistory(entries []Entry, commit store.Entry) ([]Entry, error) {
-	var stored []storedEntry
-	if err := json.Unmarshal([]byte(commit.History), &stored); err != nil {
-		return entries, err
-	}
-	for _, entry := range stored {
-		entry.Time, entry.Write = time.UnixMilli(entry.At), commit.Generation
-		entries = append(entries, entry.Entry)
-	}
-	return entries, nil
 }
 
 // History yields what has happened to a run, oldest first. It stops after an error.

@@ -80,7 +80,7 @@ func (i *Inspection) History(ctx context.Context, from, to int64) ([]Entry, erro
 	}
 	var entries []Entry
 	for _, commit := range commits {
-		if entries, err = appendHistory(entries, commit); err != nil {
+		if entries, err = decodeHistory(entries, commit); err != nil {
 			return entries, corrupt(&i.run, fmt.Errorf("the history of generation %d: %w", commit.Generation, err))
 		}
 	}

@@ -12,7 +12,6 @@ import (
 )
 
 // A run's state is kept as a journal: one entry holds it whole, and later ones hold edits.
-// An edit is stored as {"path": [names], "value": v} or {"path": [names], "copy": [names]}.
 
 // journal writes a run's entries, and begins afresh when they have grown longer than the state,
 // so that neither a write nor a load costs more as the run goes on.
@@ -20,7 +19,6 @@ type journal struct {
 	length    int64 // of the edits since the state was last written whole
 	allowance int64 // the length at which to weigh the state again
 	edits     []stepper.Edit
-	text      []byte
 }
 
 // next returns the run's changes, and whether they hold its whole state.
@@ -45,48 +43,9 @@ func (j *journal) next(run stepper.Run) (text string, whole bool, err error) {
 	if whole = len(j.edits) > 0 && len(j.edits[0].Path) == 0; whole {
 		j.length, j.allowance = 0, 2*size+spare
 	}
-	j.text = appendEditsText(j.text[:0], j.edits)
-	if text = string(j.text); len(text) > spare {
-		j.text = nil // a run may be kept for long
-	}
+	text = encodeEdits(j.edits)
 	j.length += int64(len(text))
 	return text, whole, nil
-}
-
-func appendEditsText(text []byte, edits []stepper.Edit) []byte {
-	text = append(text, '[')
-	for i, edit := range edits {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		switch text = appendPathText(append(text, `{"path":`...), edit.Path); {
-		case edit.Copy != nil:
-			text = appendPathText(append(text, `,"copy":`...), edit.Copy)
-		case edit.Value.Exists():
-			text = edit.Value.Append(append(text, `,"value":`...))
-		}
-		text = append(text, '}')
-	}
-	return append(text, ']')
-}
-
-func appendPathText(text []byte, path []string) []byte {
-	text = append(text, '[')
-	for i, name := range path {
-		if i > 0 {
-			text = append(text, ',')
-		}
-		text = value.String(name).Append(text)
-	}
-	return append(text, ']')
-}
-
-func pathOf(names value.Value) ([]string, bool) {
-	path, ok := make([]string, names.Len()), names.Kind() == value.KindArray
-	for i := 0; ok && i < len(path); i++ {
-		path[i], ok = names.Index(i).Text()
-	}
-	return path, ok
 }
 
 // replay returns the state that a run's entries from its base on add up to.
@@ -97,38 +56,11 @@ func replay(run *store.Run, entries []store.Entry) (value.Value, error) {
 	var edits []stepper.Edit
 	for _, entry := range entries {
 		var err error
-		if edits, err = appendEdits(edits, entry.Edits); err != nil {
+		if edits, err = decodeEdits(edits, entry.Edits); err != nil {
 			return value.Value{}, corrupt(run, fmt.Errorf("generation %d: %w", entry.Generation, err))
 		}
 	}
 	return stepper.Apply(value.Value{}, edits), nil
-}
-
-var errNoEdits = errors.New("it holds no list of edits")
-
-func appendEdits(edits []stepper.Edit, text string) ([]stepper.Edit, error) {
-	if text == "" {
-		return edits, nil
-	}
-	list, err := value.Parse(text)
-	if err != nil {
-		return nil, err
-	}
-	if list.Kind() != value.KindArray {
-		return nil, errNoEdits
-	}
-	for _, item := range list.Items() {
-		path, ok := pathOf(item.Member("path"))
-		edit := stepper.Edit{Path: path, Value: item.Member("value")}
-		if source := item.Member("copy"); ok && source.Exists() {
-			edit.Copy, ok = pathOf(source)
-		}
-		if !ok {
-			return nil, errNoEdits
-		}
-		edits = append(edits, edit)
-	}
-	return edits, nil
 }
 
 func corrupt(run *store.Run, cause error) error {

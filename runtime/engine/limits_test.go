@@ -109,8 +109,8 @@ func TestACorruptRowFailsItsRunAloneAndByName(t *testing.T) {
 	for name, damage := range map[string]string{
 		"no JSON":        `UPDATE jarengen_journal SET edits = '[{' WHERE run = 1`,
 		"no list":        `UPDATE jarengen_journal SET edits = '7' WHERE run = 1`,
-		"no path":        `UPDATE jarengen_journal SET edits = '[{"path":[1]}]' WHERE run = 1`,
-		"no state":       `UPDATE jarengen_journal SET edits = '[{"path":[],"value":[1]},{"path":["a"],"copy":["b","c"]}]' WHERE run = 1`,
+		"no path":        `UPDATE jarengen_journal SET edits = '[[[1]]]' WHERE run = 1`,
+		"no state":       `UPDATE jarengen_journal SET edits = '[[[],[1]],[["a"],"=",["b","c"]]]' WHERE run = 1`,
 		"another state":  `UPDATE jarengen_journal SET edits = replace(edits, '/states/open', '/states/gone') WHERE run = 1`,
 		"a lost entry":   `DELETE FROM jarengen_journal WHERE run = 1`,
 		"a wrong base":   `UPDATE jarengen_runs SET base = 9 WHERE id = 1`,

@@ -146,7 +146,7 @@ func (e *Engine) Retry(ctx context.Context, key workflow.Key) error {
 
 func intervention(key workflow.Key, status workflow.Status, entry EntryType) store.Intervention {
 	at := now()
-	return store.Intervention{Key: key, Status: status, Owner: rand.Text(), Now: at, History: encodeHistory(storedEntry{at, Entry{Type: entry}})}
+	return store.Intervention{Key: key, Status: status, Owner: rand.Text(), Now: at, History: encodeHistory(Entry{Time: time.UnixMilli(at), Type: entry})}
 }
 
 // Export returns a run's portable snapshot. Events that are still pending are no part of it.

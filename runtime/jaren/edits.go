@@ -11,8 +11,9 @@ import (
 type changes struct {
 	// tracking is off until the driver has seen the whole state. A driver that stores only
 	// whole snapshots never turns it on.
-	tracking     bool
-	status, data value.Value // as the driver last saw them
+	tracking bool
+	// As the driver last saw them. Pending is without its input, and absent once work has been added to it.
+	control, status, data, pending value.Value
 
 	event      bool
 	activation bool  // pending work began or ended
@@ -60,21 +61,22 @@ var (
 // track begins to note changes to the present state.
 func (r *run) track() {
 	c := &r.changes
-	*c = changes{tracking: true, status: r.status(), data: r.data, entered: c.entered[:0], results: c.results[:0], saved: c.saved[:0]}
+	*c = changes{
+		tracking: true, control: r.control(), status: r.status(), data: r.data,
+		entered: c.entered[:0], results: c.results[:0], saved: c.saved[:0],
+	}
 }
 
 func (r *run) Edits(dst []stepper.Edit) []stepper.Edit {
 	c := r.changes
 	r.track()
 	if !c.tracking {
-		state := stateShape.Of(r.scope.context().With("data", value.Value{}), r.control(), value.Null(), r.status())
+		state := stateShape.Of(r.scope.context().With("data", value.Value{}), r.changes.control, value.Value{}, r.status())
 		dst = stepper.Derive(append(dst, stepper.Edit{Value: state}), dataPath, r.data, inputPath, r.input)
-		return r.activationEdits(dst)
+		return r.activationEdits(dst, c)
 	}
-	dst = append(dst, stepper.Edit{Path: controlPath, Value: r.control()})
-	if status := r.changes.status; !value.Equal(status, c.status) {
-		dst = append(dst, stepper.Edit{Path: statusPath, Value: status})
-	}
+	dst = stepper.Patch(dst, controlPath, c.control, r.changes.control)
+	dst = stepper.Patch(dst, statusPath, c.status, r.changes.status)
 	if c.event {
 		dst = append(dst, stepper.Edit{Path: eventPath, Value: r.event})
 	}
@@ -88,7 +90,7 @@ func (r *run) Edits(dst []stepper.Edit) []stepper.Edit {
 		dst = append(dst, stepper.Edit{Path: dataPath, Copy: r.entryPath("results", r.source)})
 	}
 	if c.activation {
-		return r.activationEdits(dst)
+		return r.activationEdits(dst, c)
 	}
 	return r.progressEdits(dst, c)
 }
@@ -98,8 +100,9 @@ func (r *run) entryPath(table string, state int) []string {
 }
 
 // activationEdits replaces the pending work.
-func (r *run) activationEdits(dst []stepper.Edit) []stepper.Edit {
-	dst = append(dst, stepper.Edit{Path: pendingPath, Value: r.pending(value.Bool(true), value.Value{})})
+func (r *run) activationEdits(dst []stepper.Edit, c changes) []stepper.Edit {
+	r.changes.pending = r.pending(value.Bool(true), value.Value{})
+	dst = stepper.Patch(dst, pendingPath, c.pending, r.changes.pending)
 	if !r.work.input.Exists() {
 		return dst
 	}

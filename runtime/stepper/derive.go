@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	editSize = 64 // roughly what an edit's path and punctuation take
+	editSize = 32 // roughly what an edit's path and punctuation take
 	// Applying an edit costs as much as the objects on its path are wide.
 	maxPatchedMembers = 64
 	maxPatchedDepth   = 8
@@ -16,12 +16,12 @@ const (
 // Derive appends the edits that put v at path, given that the state holds like at from. Both are canonical.
 // Where it is shorter than v, they are a copy and what differs: many tasks return their input, little changed.
 func Derive(dst []Edit, path []string, v value.Value, from []string, like value.Value) []Edit {
-	derived := patch(append(dst, Edit{Path: path, Copy: from}), path, like, v)
+	derived := Patch(append(dst, Edit{Path: path, Copy: from}), path, like, v)
 	return shorter(derived, len(dst), Edit{Path: path, Value: v})
 }
 
-// patch appends the edits that turn the value at path from was into now.
-func patch(dst []Edit, path []string, was, now value.Value) []Edit {
+// Patch appends the edits that turn the value at path from was into now. Both are canonical.
+func Patch(dst []Edit, path []string, was, now value.Value) []Edit {
 	whole := Edit{Path: path, Value: now}
 	if value.Identical(was, now) {
 		return dst
@@ -35,7 +35,7 @@ func patch(dst []Edit, path []string, was, now value.Value) []Edit {
 	start, path := len(dst), slices.Clip(path)
 	for name, member := range now.Members() {
 		if former := was.Member(name); patchable(member) || !value.Equal(former, member) {
-			dst = patch(dst, append(path, name), former, member)
+			dst = Patch(dst, append(path, name), former, member)
 		}
 	}
 	for name := range was.Members() {

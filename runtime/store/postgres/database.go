@@ -33,5 +33,5 @@ func (b borrowed) Read(ctx context.Context, statements []sqlstore.Statement) err
 }
 
 func (b borrowed) Write(ctx context.Context, statements []sqlstore.Statement) error {
-	return send(ctx, b.tx, sqlstore.Merge(statements))
+	return sqlstore.Merge(statements, func(merged []sqlstore.Statement) error { return send(ctx, b.tx, merged) })
 }

@@ -78,7 +78,9 @@ func (p pooled) transact(ctx context.Context, wait string, statements []sqlstore
 		settings += byLookup
 	}
 	return p.pool.AcquireFunc(ctx, func(conn *pgxpool.Conn) error {
-		err := send(ctx, conn, p.begin, []sqlstore.Statement{{SQL: settings}}, sqlstore.Merge(statements), p.commit)
+		err := sqlstore.Merge(statements, func(merged []sqlstore.Statement) error {
+			return send(ctx, conn, p.begin, []sqlstore.Statement{{SQL: settings}}, merged, p.commit)
+		})
 		if err != nil && conn.Conn().PgConn().TxStatus() == 'E' {
 			_, _ = conn.Exec(ctx, "ROLLBACK") // if it fails, the pool closes the connection
 		}

@@ -25,6 +25,8 @@ var dialect = sqlstore.Dialect{
 	Notify:    "SELECT pg_notify('jarengen', id::text) FROM jarengen_runs WHERE workflow = $1 AND name = $2",
 }
 
+const lanes = 2 // commits at once
+
 // Store is a [store.Store] and a [workflow.Store].
 type Store struct {
 	*sqlstore.Store
@@ -43,7 +45,7 @@ func Open(ctx context.Context, pool *pgxpool.Pool) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the Postgres store: %w", err)
 	}
-	group := sqlstore.NewGroup(db, db.writeTogether)
+	group := sqlstore.NewGroup(db, lanes, db.writeTogether)
 	s := &Store{sqlstore.New(group, dialect), pool, group}
 	err = s.Migrate(ctx, func(ctx context.Context, script string) error {
 		_, err := pool.Exec(ctx, script, pgx.QueryExecModeSimpleProtocol)

@@ -4,7 +4,6 @@ package sqlite
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -62,12 +61,9 @@ func open(path string) (*Store, error) {
 	case !errors.Is(err, fs.ErrExist):
 		return nil, err
 	}
-	pool, err := sql.Open("sqlite", "file:"+url.PathEscape(path)+"?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)")
-	if err != nil {
-		return nil, err
-	}
-	db := newDatabase(pool, runtime.GOMAXPROCS(0))
-	group := sqlstore.NewGroup(db, db.Write)
+	source := "file:" + url.PathEscape(path) + "?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
+	db := newDatabase(source, runtime.GOMAXPROCS(0))
+	group := sqlstore.NewGroup(db, 1, db.Write)
 	s := &Store{sqlstore.New(group, dialect), group, db}
 	if err := s.Migrate(context.Background(), db.script); err != nil {
 		return nil, errors.Join(err, s.Close())

@@ -44,7 +44,8 @@ func pragma(t *testing.T, s *Store, text string) (answer string) {
 	require.NoError(t, use(t.Context(), s.db.writer, func(c *connection) error {
 		return c.run(sqlstore.Statement{SQL: "PRAGMA " + text, Scan: func(rows sqlstore.Rows) error {
 			rows.Next()
-			return rows.Scan(&answer)
+			answer = fmt.Sprint(c.rows.values[0])
+			return nil
 		}})
 	}))
 	return answer

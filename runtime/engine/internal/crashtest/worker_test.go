@@ -183,8 +183,10 @@ func (w *witness) Claim(ctx context.Context, claim store.Claim) ([]store.Run, er
 
 func (w *witness) Commit(ctx context.Context, change store.Change) (int64, error) {
 	var entries []engine.Entry
-	if err := json.Unmarshal([]byte(change.History), &entries); err != nil {
-		log.Fatal(err)
+	for _, tuple := range value.MustParse(change.History).Items() {
+		text := func(i int) string { s, _ := tuple.Index(i).Text(); return s }
+		visit, _ := tuple.Index(3).Int()
+		entries = append(entries, engine.Entry{Type: engine.EntryType(text(1)), State: text(2), Visit: visit, Node: text(4), Detail: text(6)})
 	}
 	name, _ := w.names.Load(change.Run)
 	places := checkpoints(name.(string), entries)

@@ -6,7 +6,7 @@ import (
 )
 
 // columns are a statement's arguments. SQL that calls them c.name is written once, and serves
-// both for one row and for the arrays that [mergeAlike] makes of many.
+// both for one row and for the arrays that [Merge] makes of many.
 type columns []column
 
 type column struct {

@@ -10,8 +10,7 @@ import (
 
 // What a commit does to a run r, given a change c. Most commits set no indexed column, and so touch no index.
 const (
-	commitGuard = ` WHERE r.id = c.run AND r.owner = c.owner AND c.generation IN (r.generation, r.generation + 1)
-		AND (r.due IS NOT NULL OR c.generation = r.generation)` // a run that has ended takes only a repetition
+	commitGuard = ` WHERE r.id = c.run AND r.owner = c.owner AND c.generation = r.generation + 1 AND CASE WHEN r.due IS NULL THEN 0 ELSE 1 END = 1`
 	progressSet = `generation = c.generation, base = c.base, handled = c.handled, state = c.state, visit = c.visit,
 		deadline = c.deadline, updated = CASE WHEN r.updated > c.updated THEN r.updated ELSE c.updated END`
 	parkSet = progressSet + `, status = c.status, outcome = c.outcome,
@@ -38,7 +37,7 @@ var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(pa
 
 func newCommitSQL(set, list string) commitSQL {
 	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%s),
-		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved ON CONFLICT DO NOTHING)
+		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved)
 		SELECT received%[1]s FROM moved`
 	c, update := parseColumns(list), `UPDATE jarengen_runs AS r SET `+set
 	return commitSQL{
@@ -58,14 +57,15 @@ func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
 		received   int64
 		statements []Statement
 	)
+	count := exec(`SELECT received`+committed, args[:3]...)
 	if s.merges {
 		statements = []Statement{mergeable(&received, sql.merged, exec(sql.whole, args...))}
 	} else {
 		// In SQLite a query costs less than RETURNING, which builds a table.
 		statements = []Statement{
 			exec(sql.update, args...),
-			exec(`INSERT INTO jarengen_journal SELECT id, generation, $4, $5`+committed+` ON CONFLICT DO NOTHING`, args[:5]...),
-			numberOr(&received, -1, exec(`SELECT received`+committed, args[:3]...)),
+			exec(`INSERT INTO jarengen_journal SELECT $1, $3, $4, $5 WHERE changes() = 1 ON CONFLICT DO NOTHING`, args[:5]...),
+			numberOr(&received, -1, count),
 		}
 	}
 	for _, verdict := range c.Verdicts {
@@ -76,6 +76,11 @@ func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
 	}
 	if err := s.db.Write(ctx, statements); err != nil {
 		return 0, err
+	}
+	if received < 0 { // it is fenced, or repeats a commit that has landed
+		if err := s.db.Read(ctx, []Statement{numberOr(&received, -1, count)}); err != nil {
+			return 0, err
+		}
 	}
 	if received < 0 {
 		return 0, store.ErrFenced

@@ -22,8 +22,7 @@ const (
 
 var (
 	createRunSQL   = createColumns.spell(column.untyped, insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING`)
-	createFirstSQL = createColumns.spell(column.untyped,
-		insertFirst+`jarengen_runs WHERE workflow = c.workflow AND name = c.name AND incarnation = c.incarnation ON CONFLICT DO NOTHING`)
+	createFirstSQL = createColumns.spell(column.untyped, insertFirst+`(SELECT last_insert_rowid() AS id) WHERE changes() = 1 RETURNING run`)
 
 	// These add the entry too, and give the id of a run that is new.
 	createWholeSQL = createColumns.spell(column.typed, `WITH made AS (`+insertRun+`VALUES (`+newRun+`) ON CONFLICT DO NOTHING RETURNING id),
@@ -47,13 +46,10 @@ func (s *Store) Create(ctx context.Context, run store.Run, first store.Entry) (s
 	if s.merges {
 		statements = []Statement{mergeable(&id, createMergedSQL, exec(createWholeSQL, args...))}
 	} else {
-		statements = []Statement{exec(createRunSQL, args...), exec(createFirstSQL, args[:6]...)}
+		statements = []Statement{exec(createRunSQL, args...), numberOr(&id, -1, exec(createFirstSQL, args[:6]...))}
 	}
 	if run.Owner == "" {
 		statements = s.notifying(run.Key, statements...)
-	}
-	if !s.merges {
-		return withRun(ctx, s.db.Write, run.Key, statements...)
 	}
 	for {
 		if err := s.db.Write(ctx, statements); err != nil {

@@ -97,9 +97,9 @@ func (s *Store) Migrate(ctx context.Context, script func(ctx context.Context, sq
 }
 
 func (s *Store) version(ctx context.Context) (int, error) {
-	versions, err := readAll(ctx, s.db, scalar[int], `SELECT coalesce(max(version), 0) FROM jarengen_schema`)
+	versions, err := readAll(ctx, s.db, scalar[int64], `SELECT coalesce(max(version), 0) FROM jarengen_schema`)
 	if err != nil {
 		return 0, err
 	}
-	return versions[0], nil
+	return int(versions[0]), nil
 }
