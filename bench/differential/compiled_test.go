@@ -18,7 +18,7 @@ import (
 // perMachine keeps each package small enough to compile quickly, and beside the others.
 const perMachine = 150
 
-// machine evaluates the expression that its input's member of that name numbers.
+// machine evaluates the expression that its input's member of that name numbers, on the member data.
 func machine(t *testing.T, expressions []string) []byte {
 	var rules []object
 	states := object{}
@@ -27,7 +27,7 @@ func machine(t *testing.T, expressions []string) []byte {
 		rules = append(rules, object{"Variable": "$.expression", "NumericEquals": i, "Next": name})
 		states[name] = object{"Type": "Succeed", "QueryLanguage": "JSONata", "Output": "{% " + e + " %}"}
 	}
-	states["pick"] = object{"Type": "Choice", "Choices": rules}
+	states["pick"] = object{"Type": "Choice", "Choices": rules, "OutputPath": "$.data"}
 	return marshal(t, object{"StartAt": "pick", "States": states})
 }
 

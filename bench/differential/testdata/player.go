@@ -16,7 +16,7 @@ import (
 func play(expressions int, run func(context.Context, value.Value) (value.Value, error)) {
 	for i := range expressions {
 		for _, input := range value.MustParse(os.Args[1]).Items() {
-			result, err := run(context.Background(), input.With("expression", value.Int(int64(i))))
+			result, err := run(context.Background(), value.Object().With("expression", value.Int(int64(i))).With("data", input))
 			failure, ok := errors.AsType[*asl.Error](err)
 			switch {
 			case err == nil:

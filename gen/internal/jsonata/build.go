@@ -24,15 +24,16 @@ func init() {
 			operators[row.Func] = new(row)
 		}
 	}
-	define(expr.Operator{}, "Constructed", "Fresh", "Leading", "KeepPath", "Focus", "Foci", "Alone", "Context", "Gathered",
+	define(expr.Operator{}, "Constructed", "Fresh", "Wrapped", "Leading", "KeepPath", "Focus", "Foci", "Alone", "Context", "Gathered",
 		"Each", "EachFirst", "Filter", "Sort", "Group", "Transform")
 	define(expr.Operator{Name: "jsonata itself"}, "Collapse", "Keep", "Items", "Last")
 	define(expr.Operator{Name: "jsonata itself", CanFail: true}, "Result", "Comparable")
 	define(expr.Operator{Name: "jsonata field", Params: text}, "Field", "LastField", "Lookup")
-	define(expr.Operator{Params: text}, "KeptField", "Bound", "Numbered", "Bind")
-	define(expr.Operator{Params: text, CanFail: true}, "Owning", "Found")
+	define(expr.Operator{Params: text}, "KeptField", "Unprepared", "Bound", "Numbered", "Bind")
+	define(expr.Operator{Params: text, CanFail: true}, "Owning")
+	define(expr.Operator{Params: []expr.Param{expr.Item, expr.Item, expr.Text}, CanFail: true}, "Found")
 	define(expr.Operator{Name: "jsonata index", Params: []expr.Param{expr.Item, expr.Number}}, "Index")
-	define(expr.Operator{CanFail: true}, "Wildcard", "Descendants", "Range", "Array", "Tail", "Clone", "Bounded")
+	define(expr.Operator{CanFail: true}, "Reused", "Wildcard", "Descendants", "Range", "Array", "Tail", "Clone", "Bounded")
 	define(expr.Operator{CanFail: true, Draws: true}, "Apply", "Chain")
 	define(expr.Operator{CanFail: true, Draws: true, Params: []expr.Param{expr.Item, expr.Text, expr.Item}}, "Partial")
 	define(expr.Operator{CanFail: true, Result: shape.NumberType, Card: expr.Optional},

@@ -25,7 +25,15 @@ func (l *lowerer) invoke(n *node, args []expr.Expr, s scope, tail expr.Expr) exp
 		focus = s.focus(nil)
 	}
 	if namesLibrary(callee, s) {
-		return l.libraryCall(n, library[callee.text], focus, append(args, l.all(n.parts[1:], s)...))
+		row := library[callee.text]
+		if args = append(args, l.all(n.parts[1:], s)...); tail != nil && new(row.signature()).CallsArgument() {
+			for i := min(len(args)-1, 1); 0 <= i && i < len(args); i++ { // the first of several is data
+				if !constant(args[i]).Exists() && n.parts[i+1].kind != regexpNode {
+					args[i] = l.call("Unprepared", args[i], l.text(row.Name))
+				}
+			}
+		}
+		return l.libraryCall(n, row, focus, args)
 	}
 	if name := stepOf(callee); s.top && l.Input == nil && name.kind == nameNode && library[name.text] != nil {
 		refuse(NoInput, name.offset, "%s is a field here; the function is $%[1]s", name.text)

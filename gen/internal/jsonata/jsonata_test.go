@@ -87,9 +87,11 @@ func TestRefusals(t *testing.T) {
 		jsonata.Syntax: {
 			`‸`, `1 +‸`, `1 ‸2`, `(1; 2‸]`, `‸"open`, "‸`open", `1 ‸/* open`, `"a‸\x"`, `‸1e999`, `‸/a`, `$a.‸1`, `‸1 := 2`,
 			`$a.b[0]‸@$x`, `$a@‸b`, `$a{"k": 1}‸{"k": 2}`, `$a{"k": 1}‸[0]`, `function(‸a) {1}`, `function($a)‸<n<n>> {1}`, `$a.‸%`,
+			`[‸/a/]`, `$a[]‸/2`, `$a^(b)‸/2`, `function() {1}‸/2`,
 		},
 		jsonata.Unsupported: {
 			`1 + ‸$eval("1")`, `"‸\ud800"`, `‸$ := 1`, `‸[1, 2]#$i.$i`, `$a#$i‸^($)[$i > 0]`, strings.Repeat("(", 500) + "‸(1",
+			`$a#$i^(b)‸^(c)`, `‸[1][0].$#$i`, `function($x) {‸($sort($x))[0]}`, `function($x) {‸$sort($x){"k": $}}`,
 		},
 		jsonata.NoInput: {`‸a`, `1 + ‸$`, `$a[‸$$.b]`, `{"k": ‸a.b}`, `‸*`, `function() { ‸a }`, `‸a#$i`, `‸sum([1])`},
 	} {

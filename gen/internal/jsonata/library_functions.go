@@ -55,7 +55,7 @@ func init() {
 		{Name: "clone", Signature: "<(oa)-:o>", Func: "Clone"},
 
 		{Name: "map", Signature: "<af>", Func: "Map"},
-		{Name: "each", Signature: "<o-f:a>", Func: "Map"},
+		{Name: "each", Signature: "<o-f:a>", Func: "Each"},
 		{Name: "filter", Signature: "<af>", Func: "Filter"},
 		{Name: "sift", Signature: "<o-f?:o>", Func: "Sift"},
 		{Name: "single", Signature: "<af?>", Func: "Single"},

@@ -15,6 +15,7 @@ var binaryFunctions = map[string]string{
 
 type lowerer struct {
 	Options
+	root  *node
 	asked map[*node]expr.Expr
 	seeks bool // an `in` may look for an array or object, and so tell equal constants apart
 }
@@ -43,7 +44,7 @@ func (l *lowerer) lower(n *node, s scope) expr.Expr {
 	}
 	switch {
 	case n.grouping != nil && n.kind != pathNode:
-		return l.group(e, n.grouping, s, nil)
+		return l.group(l.reused(e, n), n.grouping, s, nil)
 	case n.predicates == nil && n.kind != callNode && n.kind != chainNode && n.kind != wildcardNode:
 		return e
 	case n.keep:
@@ -63,7 +64,11 @@ func (l *lowerer) all(nodes []*node, s scope) []expr.Expr {
 // ending lowers the last thing that a lambda evaluates, if tail, its caller's context item, is set.
 func (l *lowerer) ending(n *node, s scope, tail expr.Expr) expr.Expr {
 	switch {
-	case tail == nil || n.predicates != nil || n.grouping != nil:
+	case tail == nil:
+	case n.predicates != nil || n.grouping != nil:
+		if n.endsInCall() { // npm's applies them before it has made the call
+			refuse(Unsupported, n.offset, "a predicate or grouping around a lambda's last call is not supported; put the result in a variable")
+		}
 	case n.kind == callNode && !isPartial(n):
 		return l.invoke(n, nil, s, tail)
 	case n.kind == conditionNode:
@@ -72,6 +77,20 @@ func (l *lowerer) ending(n *node, s scope, tail expr.Expr) expr.Expr {
 		return l.block(n.parts, s, tail)
 	}
 	return l.lower(n, s)
+}
+
+// endsInCall reports whether n would make a tail call at the end of a lambda.
+func (n *node) endsInCall() bool {
+	switch n.kind {
+	case callNode:
+		return !isPartial(n) && n.predicates == nil
+	case conditionNode:
+		return slices.ContainsFunc(n.parts[1:], (*node).endsInCall)
+	case blockNode:
+		return len(n.parts) > 0 && n.last().endsInCall()
+	default:
+		return false
+	}
 }
 
 func (l *lowerer) bare(n *node, s scope) expr.Expr {
@@ -219,6 +238,9 @@ func (l *lowerer) object(n *node, s scope) expr.Expr {
 		}
 	}
 	order := run.Ordered(places.Value())
+	if focus := s.focus; s.kept {
+		s.focus = func(at *node) expr.Expr { return l.call("Reused", focus(at)) }
+	}
 	switch {
 	case order.Len() < len(n.parts)/2 && s.top:
 		return l.grouped(l.undefined(), n, func(_ expr.Expr, part *node) expr.Expr { return l.lower(part, s) })
@@ -245,11 +267,30 @@ func (l *lowerer) members(n *node, order value.Value, s scope) expr.Expr {
 	return object
 }
 
+// reused guards the items of a grouping, if the variable or field that they come from shows its items further on.
+func (l *lowerer) reused(items expr.Expr, grouped *node) expr.Expr {
+	source := stepOf(grouped)
+	if (source.kind == nameNode || source.kind == variableNode && source.text != "") && l.root.showsAgain(source) {
+		return l.call("Reused", items)
+	}
+	return items
+}
+
+// showsAgain passes over a use before a grouping, a predicate or a field, since those make nothing of an undefined item.
+func (n *node) showsAgain(source *node) (found bool) {
+	n.each(func(part *node) {
+		hidden := part.grouping != nil || part.predicates != nil || part.stages != nil
+		if i := slices.Index(n.parts, part); n.kind == pathNode && i >= 0 {
+			hidden = hidden || part == n.last() && n.grouping != nil || part != n.last() && n.parts[i+1].kind == nameNode
+		}
+		again := part.kind == source.kind && part.text == source.text && part.offset > source.offset
+		found = found || again && !hidden || part.showsAgain(source)
+	})
+	return found
+}
+
 func (l *lowerer) group(items expr.Expr, pairs *node, s scope, t *tuples) expr.Expr {
 	refuseRace(pairs)
-	if t != nil && len(pairs.parts) > 0 {
-		items = l.call("Found", items, l.text("to group in a path with @, # or %"))
-	}
 	return l.grouped(items, pairs, func(item expr.Expr, part *node) expr.Expr { return l.within(part, item, s, t) })
 }
 

@@ -3,6 +3,7 @@ package jsonata
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -107,6 +108,9 @@ func (p *parser) operand() *node {
 		p.unexpected("an expression")
 	}
 	t := p.advance()
+	if strings.Contains("-([{|", t.mark) {
+		p.noSlashAfter(t.mark)
+	}
 	n := &node{offset: t.offset}
 	switch t.mark {
 	case "*":
@@ -138,6 +142,13 @@ func (p *parser) operand() *node {
 		return pathOf(n)
 	}
 	return n.inherit(n.parts...)
+}
+
+// noSlashAfter is for where JSONata takes a regular expression for a division, or the other way round.
+func (p *parser) noSlashAfter(what string) {
+	if p.next.mark == "/" {
+		refuse(Syntax, p.next.offset, "a / cannot come straight after %s", what)
+	}
 }
 
 func negated(offset int, n *node) *node {
@@ -214,6 +225,7 @@ func (p *parser) lambda(offset int) *node {
 	p.expect("{")
 	n.parts = []*node{p.expression(0)}
 	p.expect("}")
+	p.noSlashAfter("a lambda")
 	return n
 }
 
@@ -223,6 +235,7 @@ func (p *parser) operator(left *node, t token) *node {
 		return extend(left, p.expression(powers["."]))
 	case "[":
 		if p.accept("]") {
+			p.noSlashAfter("[]")
 			return keep(left)
 		}
 		filter(left, p.expression(0), t.offset)
@@ -280,6 +293,7 @@ func (p *parser) sort(path *node, offset int) *node {
 		step.parts = append(step.parts, p.expression(0))
 	}
 	p.expect(")")
+	p.noSlashAfter("a sort")
 	path.parts = append(path.parts, step.inherit(step.parts...))
 	path.findAncestors()
 	return path

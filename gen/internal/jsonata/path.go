@@ -5,6 +5,7 @@ import (
 
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	run "github.com/jarengen/jarengen/runtime/query/jsonata"
+	"github.com/jarengen/jarengen/runtime/value"
 )
 
 // tuples says that a path's items are tuples, and what they bind.
@@ -38,7 +39,14 @@ func (l *lowerer) filter(items expr.Expr, predicate *node, s scope, t *tuples) e
 	if isIndex(predicate) {
 		return l.call("Index", items, l.literal(predicate.value))
 	}
-	return l.loop("filter", l.call("Filter", items), l.turn("Put", func(item expr.Expr) expr.Expr { return l.within(predicate, item, s, t) }))
+	return l.loop("filter", l.call("Filter", items), l.turn("Put", func(item expr.Expr) expr.Expr {
+		if t != nil {
+			return l.within(predicate, item, s, t)
+		}
+		s := s.on(item)
+		s.kept = true
+		return l.lower(predicate, s)
+	}))
 }
 
 func (l *lowerer) stages(items expr.Expr, step *node, s scope, t *tuples) (expr.Expr, *tuples) {
@@ -70,11 +78,11 @@ func (l *lowerer) path(n *node, s scope) expr.Expr {
 	if w.tuples != nil && n.last().kind == sortNode && !n.last().binds {
 		refuseAfterSort(n.grouping)
 	}
-	return l.group(items, n.grouping, s, w.tuples)
+	return l.group(l.reused(items, n), n.grouping, s, w.tuples)
 }
 
 func refuseAfterSort(n *node) {
-	refuse(Unsupported, n.offset, "in a path with @, # or %%, a predicate, # or grouping straight after a sort is not supported")
+	refuse(Unsupported, n.offset, "in a path with @, # or %%, a predicate, #, sort or grouping straight after a sort is not supported")
 }
 
 // end gives the value of the path from what its last step has gathered.
@@ -152,20 +160,15 @@ func (w *walk) member(first *node, rest []*node) expr.Expr {
 
 // leading lowers a path that begins with an array constructor, which is evaluated only once.
 func (w *walk) leading(first *node, rest []*node) expr.Expr {
-	if first.binds || len(rest) == 0 {
-		refuse(Unsupported, first.offset, "@ or # on an array constructor that begins a path is not supported; put it in a variable")
+	if first.binds || len(rest) == 0 || rest[0].binds && first.predicates != nil {
+		refuse(Unsupported, first.offset, "@, # or %% on an array constructor that begins a path is not supported; put it in a variable")
 	}
 	s := w.scope
-	s.focus = func(at *node) expr.Expr {
-		if !w.top && at == nil { // a function that takes the context item gets the path's items, as an array
-			return w.call("Array", w.focus(at))
-		}
-		return w.focus(at)
-	}
+	s.focus = func(at *node) expr.Expr { return w.call("Wrapped", w.focus(at)) }
 	return w.let("array", w.lower(first, s), func(array expr.Expr) expr.Expr {
 		empty, items := array, array // an empty one ends the path
 		if w.whole.keepsSteps {
-			empty, items = w.call("KeepPath", array), w.call("Found", array, w.text("in the constructor that begins a path with []"))
+			empty, items = w.call("KeepPath", array), w.call("Found", array, w.literal(value.Bool(true)), w.text("in the constructor that begins a path with []"))
 		}
 		return w.choose(w.call("IsEmpty", array), empty, w.steps(w.call("Leading", items), rest))
 	})
@@ -179,11 +182,22 @@ func (w *walk) steps(items expr.Expr, steps []*node) expr.Expr {
 	default:
 		return w.end(w.call("Foci", items))
 	}
-	step, rest := steps[0], steps[1:]
+	if pairs := w.whole.grouping; !steps[0].binds || w.tuples != nil || pairs == nil || len(pairs.parts) == 0 {
+		return w.step(items, steps[0], steps[1:])
+	}
+	return w.let("items", items, func(items expr.Expr) expr.Expr {
+		return w.call("Found", w.step(items, steps[0], steps[1:]), items, w.text("to group in a path with @, # or %"))
+	})
+}
+
+func (w *walk) step(items expr.Expr, step *node, rest []*node) expr.Expr {
 	switch {
 	case step.kind == sortNode:
 		if items = w.sort(items, step); w.tuples == nil && len(rest) == 0 {
 			return w.pass(items, nil)
+		}
+		if w.tuples != nil && !step.binds && len(rest) > 0 && rest[0].kind == sortNode {
+			refuseAfterSort(rest[0])
 		}
 		return w.steps(items, rest)
 	case step.binds || w.tuples != nil:

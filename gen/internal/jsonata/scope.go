@@ -11,6 +11,7 @@ import (
 type scope struct {
 	focus func(at *node) expr.Expr // the context item
 	top   bool                     // it is the input, which is one item even if it is an array
+	kept  bool                     // it is a predicate's, and may be in the result
 	frame *frame
 }
 

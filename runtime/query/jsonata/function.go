@@ -25,6 +25,27 @@ type Function struct {
 	compiled  Compiled
 	signature *Signature
 	calls     *Calls
+
+	partial bool // [Partial] made it
+	passed  bool // it has been an argument of an ordinary call, which cuts it off from the context item
+}
+
+// library returns the function's name in the library, or "".
+func (f *Function) library() string {
+	if f.signature == nil {
+		return ""
+	}
+	return f.signature.Name
+}
+
+// unprepared changes the arguments of a function of the library to [Unprepared] ones.
+func (f *Function) unprepared(args Arguments) Arguments {
+	if f.library() != "" && f.signature.CallsArgument() {
+		for i, arg := range args {
+			args[i] = Unprepared(arg, f.library())
+		}
+	}
+	return args
 }
 
 // Compiled is the body of a function of the expression. Focus is the caller's context item.
@@ -78,6 +99,9 @@ type tailCall struct {
 
 func (f *Function) apply(ctx context.Context, focus value.Value, args Arguments) (value.Value, error) {
 	for range MaxTailCalls {
+		if f.passed {
+			focus = value.Null()
+		}
 		result, err := f.enter(ctx, focus, args)
 		next, ok := result.Function().(*tailCall)
 		if !ok {
@@ -121,6 +145,12 @@ func notCallable(v value.Value) error {
 // Apply is a call in an expression.
 func Apply(ctx context.Context, function, focus value.Value, args ...value.Value) (value.Value, error) {
 	if f := FunctionOf(function); f != nil {
+		for i, arg := range args {
+			if given := FunctionOf(arg); given != nil && !given.passed {
+				passed := *given
+				passed.passed, args[i] = true, passed.Value()
+			}
+		}
 		return f.apply(ctx, focus, args)
 	}
 	return value.Value{}, notCallable(function)
@@ -129,7 +159,7 @@ func Apply(ctx context.Context, function, focus value.Value, args ...value.Value
 // Tail is a call that ends a lambda, which must return the result as it is.
 func Tail(function value.Value, args ...value.Value) (value.Value, error) {
 	if f := FunctionOf(function); f != nil {
-		return value.Function(&tailCall{f, args}), nil
+		return value.Function(&tailCall{f, f.unprepared(args)}), nil
 	}
 	return value.Value{}, notCallable(function)
 }
@@ -150,17 +180,16 @@ func Partial(ctx context.Context, function value.Value, places string, args ...v
 	if f == nil {
 		return value.Value{}, Errorf("T1008", "expected a function to apply in part, got %s", function.Kind())
 	}
-	unchecked, name := *f, ""
-	if unchecked.signature = nil; f.signature != nil {
-		name = f.signature.Name
-	}
-	switch {
+	unchecked, name := *f, f.library()
+	switch unchecked.signature = nil; {
+	case f.passed:
+		return value.Value{}, Unsupported("applying in part a function that was an argument")
 	case name == "string" || name == "zip":
 		return value.Value{}, Unsupported("applying in part $%s", name)
 	case name == "" && f.compiled != nil:
 		places = places[:min(len(places), f.Arity)]
 	}
-	return callsOf(f).Lambda(strings.Count(places, "?"), func(_ value.Value, rest Arguments) (value.Value, error) {
+	partial := callsOf(f).Lambda(strings.Count(places, "?"), func(_ value.Value, rest Arguments) (value.Value, error) {
 		all, next := slices.Clone(args[:len(places)]), 0
 		for i := range all {
 			if places[i] == '?' {
@@ -171,8 +200,10 @@ func Partial(ctx context.Context, function value.Value, places string, args ...v
 		if name != "" && !f.signature.leaves(all) { // npm's skips the signature, on which the library relies
 			return value.Value{}, Unsupported("applying in part $%s to (%s)", name, kinds(all))
 		}
-		return unchecked.Call(ctx, all...)
-	}), nil
+		return unchecked.Call(ctx, f.unprepared(all)...)
+	})
+	FunctionOf(partial).partial = true
+	return partial, nil
 }
 
 // Chain is `~>` before anything but a call. It applies the right side to the left, or composes two functions.

@@ -53,7 +53,7 @@ func Truth(v value.Value) (bool, error) {
 	case value.KindArray:
 		return someTruth(v)
 	case value.KindFunction:
-		return false, nil
+		return false, CheckOpaque(v)
 	default:
 		return query.Truth(v), CheckRange(v)
 	}

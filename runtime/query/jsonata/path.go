@@ -38,6 +38,14 @@ func Last(v value.Value) value.Value {
 // Constructed marks the array of a constructor that begins or ends a path.
 func Constructed(array value.Value) value.Value { return array.Marked(constructed) }
 
+// Wrapped returns the context item of a constructor that begins a path: the path's items, as an array.
+func Wrapped(focus value.Value) value.Value {
+	if isArray(focus) {
+		return focus
+	}
+	return Sequence(value.Sparse([]value.Value{focus}))
+}
+
 // Leading returns the items of a constructor that begins a path. Predicates may have left no array.
 func Leading(v value.Value) value.Value {
 	if isArray(v) {
@@ -177,7 +185,7 @@ func Wildcard(item value.Value) (value.Value, error) {
 	if plain {
 		return found.Value(), nil
 	}
-	return Sequence(found.Value()), checkOpaque(item)
+	return Sequence(found.Value()), CheckOpaque(item)
 }
 
 // Descendants is `**`.
@@ -192,7 +200,7 @@ func Descendants(item value.Value) (value.Value, error) {
 	)
 	visit = func(v value.Value) {
 		found.Place(v)
-		err = cmp.Or(err, checkOpaque(v))
+		err = cmp.Or(err, CheckOpaque(v))
 		v = Ordered(v)
 		for i := 0; i < v.Len() && found.Len() <= query.MaxItems; i++ {
 			leaves(v.Child(i), visit)

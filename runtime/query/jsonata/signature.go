@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/jarengen/jarengen/runtime/query"
@@ -30,6 +31,13 @@ func letter(v value.Value) byte { return "mlbnsaof"[v.Kind()&7] }
 
 // Accepts reports whether v has one of the parameter's types.
 func (p *Parameter) Accepts(v value.Value) bool { return strings.IndexByte(p.Types, letter(v)) >= 0 }
+
+// CallsArgument reports whether a parameter is meant for a function, and does not take just anything.
+func (s *Signature) CallsArgument() bool {
+	return slices.ContainsFunc(s.Parameters, func(p Parameter) bool {
+		return strings.Contains(p.Types, "f") && !strings.Contains(p.Types, "o")
+	})
+}
 
 // Bind returns the arguments as the function is to see them.
 func (s *Signature) Bind(focus value.Value, args ...value.Value) (Arguments, error) {

@@ -1,6 +1,7 @@
 package jsonata
 
 import (
+	"context"
 	"math"
 
 	"github.com/jarengen/jarengen/runtime/query"
@@ -63,18 +64,38 @@ func IsNaN(v value.Value) bool {
 	return math.IsNaN(n)
 }
 
-// Found returns the items of a path in a place where npm's throws if there are none.
-func Found(items value.Value, place string) (value.Value, error) {
-	if width(items) == 0 {
+// Found returns the items of a path in a place where npm's throws if there are none, though there were some before.
+func Found(items, before value.Value, place string) (value.Value, error) {
+	if width(items) == 0 && width(before) > 0 {
 		return items, Unsupported("finding nothing %s", place)
 	}
 	return items, nil
 }
 
-// checkOpaque fails for a function whose workings a wildcard would list.
-func checkOpaque(v value.Value) error {
+// Reused returns what is about to be grouped and then read again. npm's adds an item to an empty array as it groups it.
+func Reused(items value.Value) (value.Value, error) {
+	if isArray(items) && items.Len() == 0 && !IsSequence(items) {
+		return items, Unsupported("grouping an empty array that is read again")
+	}
+	return items, nil
+}
+
+// Unprepared returns an argument for the library's function of that name, in a tail call or a partial application.
+// There npm's cannot call most functions, unless an ordinary call has passed them on before.
+func Unprepared(arg value.Value, name string) value.Value {
+	f := FunctionOf(arg)
+	if f == nil || f.compiled == nil || f.passed || name != "sort" && f.library() == "" && !f.partial {
+		return arg
+	}
+	return (&Function{Arity: f.Arity, Body: func(context.Context, Arguments) (value.Value, error) {
+		return value.Value{}, Unsupported("giving $%s this function in a lambda's last call or in a call with ?", name)
+	}}).Value()
+}
+
+// CheckOpaque fails for a function that is an object to JavaScript, with members and a truth of its own.
+func CheckOpaque(v value.Value) error {
 	if f := FunctionOf(v); f != nil && f.compiled != nil {
-		return Unsupported("a wildcard on a function")
+		return Unsupported("using a function as data")
 	}
 	return nil
 }

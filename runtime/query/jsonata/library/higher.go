@@ -46,8 +46,16 @@ func (v *visitor) holds(ctx context.Context, i int) (bool, error) {
 	return jsonata.Truth(result)
 }
 
-// Map is `$map` for an array, and `$each` for an object.
-func Map(ctx context.Context, container, function value.Value) (value.Value, error) {
+// Map is `$map`.
+func Map(ctx context.Context, array, function value.Value) (value.Value, error) {
+	if !array.Exists() {
+		return array, nil
+	}
+	return Each(ctx, array, function)
+}
+
+// Each is `$each`.
+func Each(ctx context.Context, container, function value.Value) (value.Value, error) {
 	var results jsonata.BoundedArray
 	children := newVisitor(container, function)
 	for i := range container.Len() {
@@ -64,6 +72,9 @@ func Map(ctx context.Context, container, function value.Value) (value.Value, err
 
 // Filter is `$filter`.
 func Filter(ctx context.Context, array, function value.Value) (value.Value, error) {
+	if !array.Exists() {
+		return array, nil
+	}
 	var kept value.ArrayBuilder
 	items := newVisitor(array, function)
 	for i := range array.Len() {

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -79,18 +80,22 @@ func Lookup(_ context.Context, v, key value.Value) (value.Value, error) {
 // Spread is `$spread`.
 func Spread(_ context.Context, v value.Value) (value.Value, error) {
 	if v.Kind() != value.KindArray && v.Kind() != value.KindObject {
-		return v, nil
+		return v, jsonata.CheckOpaque(v)
 	}
-	var parts value.ArrayBuilder
+	var (
+		parts  value.ArrayBuilder
+		opaque error
+	)
 	err := eachLeaf(v, func(leaf value.Value) {
 		if leaf.Kind() != value.KindObject {
 			parts.Add(leaf)
+			opaque = cmp.Or(opaque, jsonata.CheckOpaque(leaf))
 		}
 		for name, member := range jsonata.Ordered(leaf).Members() {
 			parts.Add(value.Object(value.Member{Name: name, Value: member}))
 		}
 	})
-	if v.Kind() == value.KindArray && slices.ContainsFunc(v.AppendChildren(nil), value.Value.Exists) {
+	if err = cmp.Or(err, opaque); v.Kind() == value.KindArray && slices.ContainsFunc(v.AppendChildren(nil), value.Value.Exists) {
 		return parts.Value(), err
 	}
 	return jsonata.Sequence(parts.Value()), err

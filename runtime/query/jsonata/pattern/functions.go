@@ -46,7 +46,7 @@ func Match(ctx context.Context, str, pattern, limit value.Value) (value.Value, e
 	}
 	most, err := limitOf(limit, "D3040")
 	if err != nil || most == 0 {
-		return value.Value{}, err
+		return jsonata.Sequence(value.Array()), err
 	}
 	var results jsonata.BoundedArray
 	err = each(ctx, pattern, newSubject(text), most, func(m *match) error {
