@@ -267,28 +267,6 @@ func (l *lowerer) members(n *node, order value.Value, s scope) expr.Expr {
 	return object
 }
 
-// reused guards the items of a grouping, if the variable or field that they come from shows its items further on.
-func (l *lowerer) reused(items expr.Expr, grouped *node) expr.Expr {
-	source := stepOf(grouped)
-	if (source.kind == nameNode || source.kind == variableNode && source.text != "") && l.root.showsAgain(source) {
-		return l.call("Reused", items)
-	}
-	return items
-}
-
-// showsAgain passes over a use before a grouping, a predicate or a field, since those make nothing of an undefined item.
-func (n *node) showsAgain(source *node) (found bool) {
-	n.each(func(part *node) {
-		hidden := part.grouping != nil || part.predicates != nil || part.stages != nil
-		if i := slices.Index(n.parts, part); n.kind == pathNode && i >= 0 {
-			hidden = hidden || part == n.last() && n.grouping != nil || part != n.last() && n.parts[i+1].kind == nameNode
-		}
-		again := part.kind == source.kind && part.text == source.text && part.offset > source.offset
-		found = found || again && !hidden || part.showsAgain(source)
-	})
-	return found
-}
-
 func (l *lowerer) group(items expr.Expr, pairs *node, s scope, t *tuples) expr.Expr {
 	refuseRace(pairs)
 	return l.grouped(items, pairs, func(item expr.Expr, part *node) expr.Expr { return l.within(part, item, s, t) })

@@ -108,7 +108,7 @@ func (p *parser) operand() *node {
 		p.unexpected("an expression")
 	}
 	t := p.advance()
-	if strings.Contains("-([{|", t.mark) {
+	if strings.ContainsAny(t.mark, "-([{|") {
 		p.noSlashAfter(t.mark)
 	}
 	n := &node{offset: t.offset}
