@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -30,6 +31,9 @@ var durables = func() (group []entry) {
 		{"sqlite-1", newSQLite, 1}, {"sqlite-64", newSQLite, 64}, {"postgres-1", newPostgres, 1}, {"postgres-64", newPostgres, 64},
 	} {
 		group = append(group, entry{w.name, "jarengen", w.on(onEngine)}, entry{w.name, "dbos", w.on(onDBOS)}, entry{w.name, "limit", w.bareWrites})
+		if name := w.name + "-reversing"; w.clients > 1 {
+			group = append(group, entry{name, "jarengen", w.on(reversingOnEngine)}, entry{name, "dbos", w.on(reversingOnDBOS)})
+		}
 	}
 	return append(group,
 		entry{"temporal-64", "jarengen", onTemporal(generatedForTemporal, writtenForTemporal)},
@@ -104,6 +108,30 @@ func onEngine(tb testing.TB, db database, c counter) durableRun {
 	return runsOf(tb, chain, db.engine(tb, chain, workflow.Previous(durable.NewRounds(echo[value.Value]{}))))
 }
 
+// reverser turns the order's items around, so that no result can be stored as a copy of its input.
+type reverser struct{ counter }
+
+func (r reverser) EchoV1(_ context.Context, order value.Value) (value.Value, error) {
+	r.count()
+	items := order.Member("items").AppendChildren(nil)
+	slices.Reverse(items)
+	return order.With("items", value.Array(items...)), nil
+}
+
+func reversingOnEngine(tb testing.TB, db database, c counter) durableRun {
+	chain := workloads.NewChain(reverser{c})
+	return runsOf(tb, chain, db.engine(tb, chain))
+}
+
+func reversingOnDBOS(tb testing.TB, db database, c counter) durableRun {
+	return stepsOnDBOS(tb, db, func(_ context.Context, o limit.Order) (limit.Order, error) {
+		c.count()
+		o.Items = slices.Clone(o.Items)
+		slices.Reverse(o.Items)
+		return o, nil
+	})
+}
+
 func runsOf(tb testing.TB, chain *workloads.ChainWorkflow, host workflow.Host) durableRun {
 	input, ctx := dynamic(tb, order), tb.Context()
 	return func() (any, error) {
@@ -116,6 +144,10 @@ func runsOf(tb testing.TB, chain *workloads.ChainWorkflow, host workflow.Host) d
 }
 
 func onDBOS(tb testing.TB, db database, c counter) durableRun {
+	return stepsOnDBOS(tb, db, echo[limit.Order]{c}.EchoV1)
+}
+
+func stepsOnDBOS(tb testing.TB, db database, task func(context.Context, limit.Order) (limit.Order, error)) durableRun {
 	tb.Setenv("DBOS__CLOUD", "false") // without this or a key, it talks to nothing but its database
 	config := dbos.Config{AppName: "bench", ApplicationVersion: "1", DatabaseURL: db.URL, Logger: slog.New(slog.DiscardHandler)}
 	if db.File != "" {
@@ -127,7 +159,7 @@ func onDBOS(tb testing.TB, db database, c counter) durableRun {
 	require.NoError(tb, err)
 	chain := func(ctx dbos.Context, o limit.Order) (_ limit.Order, err error) {
 		for step := 0; step < limit.ChainLength && err == nil; step++ {
-			o, err = dbos.RunAsStep(ctx, func(ctx context.Context) (limit.Order, error) { return echo[limit.Order]{c}.EchoV1(ctx, o) })
+			o, err = dbos.RunAsStep(ctx, func(ctx context.Context) (limit.Order, error) { return task(ctx, o) })
 		}
 		return o, err
 	}

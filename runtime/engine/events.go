@@ -142,7 +142,7 @@ func (c client) admit(ctx context.Context, run *store.Run, message workflow.Mess
 }
 
 func (c client) confirm(ctx context.Context, key workflow.Key, id string) error {
-	return c.await(ctx, key, false, func(run *store.Run) (bool, error) {
+	return c.await(ctx, key, false, func(run *news) (bool, error) {
 		stored, _, err := c.store.Event(ctx, key, id)
 		if err != nil {
 			return false, fault.Wrap(err, fault.StoreFailed, "", "reading an event of %s failed", name(key))
@@ -150,7 +150,7 @@ func (c client) confirm(ctx context.Context, key workflow.Key, id string) error 
 		switch event := eventOf(stored, run.Ended); event.Outcome {
 		case Pending:
 			if run.Status == workflow.Failed {
-				return true, hosted.KeptForRetry(failed(run))
+				return true, hosted.KeptForRetry(failed(&run.Run))
 			}
 			return false, nil
 		case Accepted:

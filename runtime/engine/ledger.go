@@ -5,6 +5,7 @@ import (
 
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
+	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
@@ -13,6 +14,7 @@ type ledger struct {
 	record  store.Run
 	journal journal
 	history history
+	result  value.Value // once it is done
 }
 
 // advance makes the next generation, which stays running. Beside an error nothing has changed.
@@ -39,7 +41,8 @@ func (l *ledger) rest(run stepper.Run) {
 	r := &l.record
 	switch r.Status = run.Position().Status; {
 	case r.Status == workflow.Done:
-		r.Outcome, r.Ended, r.Due = run.Result().String(), true, store.Never
+		l.result = run.Result()
+		r.Outcome, r.Ended, r.Due = l.result.String(), true, store.Never
 		l.history.add(Entry{Type: Done, State: r.State, Visit: r.Visit})
 	case r.Deadline != 0:
 		r.Due = r.Deadline + 1 // the clock drops fractions, and a timer must never be early

@@ -104,7 +104,7 @@ func (c client) cancel(ctx context.Context, key workflow.Key) error {
 	}
 	if !c.inTx {
 		c.changed(&run)
-		c.waiters.tell(run)
+		c.waiters.tell(news{Run: run})
 	}
 	return nil
 }

@@ -17,13 +17,15 @@ import (
 
 // Wait implements [workflow.Host]. It outlasts an outage of the store.
 func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value, err error) {
-	err = e.client().await(ctx, key, true, func(run *store.Run) (bool, error) {
+	err = e.client().await(ctx, key, true, func(run *news) (bool, error) {
 		switch run.Status {
 		case workflow.Done:
-			result, err = resultOf(run)
+			if result = run.result; !result.Exists() {
+				result, err = resultOf(&run.Run)
+			}
 			return true, err
 		case workflow.Failed:
-			return true, failed(run)
+			return true, failed(&run.Run)
 		case workflow.Canceled:
 			return true, fmt.Errorf("%s: %w", name(key), workflow.ErrCanceled)
 		default:
@@ -35,8 +37,8 @@ func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value
 
 // Settled implements [workflow.Host].
 func (e *Engine) Settled(ctx context.Context, key workflow.Key) (info workflow.Info, err error) {
-	err = e.client().await(ctx, key, true, func(run *store.Run) (bool, error) {
-		info = infoOf(run)
+	err = e.client().await(ctx, key, true, func(run *news) (bool, error) {
+		info = infoOf(&run.Run)
 		if run.Status == workflow.Waiting {
 			return run.Received <= run.Handled && run.Due > now(), nil
 		}
@@ -47,11 +49,11 @@ func (e *Engine) Settled(ctx context.Context, key workflow.Key) (info workflow.I
 
 // await shows a run to check until that has its answer: at once after a commit of this process,
 // and otherwise at growing intervals. With untilRest, a run that is running is never the answer.
-func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, check func(*store.Run) (bool, error)) error {
-	news, working := c.waiters.add(key)
-	defer c.waiters.remove(key, news)
+func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, check func(*news) (bool, error)) error {
+	inbox, working := c.waiters.add(key)
+	defer c.waiters.remove(key, inbox)
 	var (
-		run   store.Run
+		run   news
 		err   error
 		delay = 50 * time.Millisecond
 	)
@@ -59,7 +61,7 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 	if working && untilRest {
 		run.Status, delay = workflow.Running, c.config.Poll
 	} else {
-		run, err = c.get(ctx, key)
+		run.Run, err = c.get(ctx, key)
 	}
 	for stopped := false; ; delay = min(2*delay, c.config.Poll) {
 		answered := err != nil && !errors.Is(err, fault.StoreFailed)
@@ -73,7 +75,7 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 			return errors.Join(ErrShutdown, err)
 		}
 		select {
-		case told := <-news:
+		case told := <-inbox:
 			// An end is final. Other news may be older than what this call has read or done.
 			if told.Ended {
 				run, err = told, nil
@@ -88,14 +90,20 @@ func (c client) await(ctx context.Context, key workflow.Key, untilRest bool, che
 		if working {
 			working, delay = false, 25*time.Millisecond
 		}
-		run, err = c.get(ctx, key)
+		run.Run, err = c.get(ctx, key)
 	}
+}
+
+// news is a run's record and, from the worker that finished it, its result, which spares parsing that.
+type news struct {
+	store.Run
+	result value.Value
 }
 
 // waiters are the calls that wait for news of a run.
 type waiters struct {
 	mu    sync.Mutex
-	byKey map[workflow.Key][]chan store.Run
+	byKey map[workflow.Key][]chan news
 	// working holds the runs that a worker has taken, and of which nothing has been told since.
 	working map[workflow.Key]struct{}
 }
@@ -109,44 +117,44 @@ func (w *waiters) setWorking(key workflow.Key, working bool) {
 	if working {
 		w.working[key] = struct{}{}
 	} else if _, untold := w.working[key]; untold {
-		w.tellLocked(store.Run{Key: key}) // which makes them read
+		w.tellLocked(news{Run: store.Run{Key: key}}) // which makes them read
 	}
 }
 
-func (w *waiters) add(key workflow.Key) (news chan store.Run, working bool) {
+func (w *waiters) add(key workflow.Key) (inbox chan news, working bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.byKey == nil {
-		w.byKey = map[workflow.Key][]chan store.Run{}
+		w.byKey = map[workflow.Key][]chan news{}
 	}
-	news = make(chan store.Run, 1)
-	w.byKey[key] = append(w.byKey[key], news)
+	inbox = make(chan news, 1)
+	w.byKey[key] = append(w.byKey[key], inbox)
 	_, working = w.working[key]
-	return news, working
+	return inbox, working
 }
 
-func (w *waiters) remove(key workflow.Key, news chan store.Run) {
+func (w *waiters) remove(key workflow.Key, inbox chan news) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.byKey[key] = slices.DeleteFunc(w.byKey[key], func(other chan store.Run) bool { return other == news }); len(w.byKey[key]) == 0 {
+	if w.byKey[key] = slices.DeleteFunc(w.byKey[key], func(other chan news) bool { return other == inbox }); len(w.byKey[key]) == 0 {
 		delete(w.byKey, key)
 	}
 }
 
 // tell replaces any news that has not been read.
-func (w *waiters) tell(run store.Run) {
+func (w *waiters) tell(run news) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.tellLocked(run)
 }
 
-func (w *waiters) tellLocked(run store.Run) {
+func (w *waiters) tellLocked(run news) {
 	delete(w.working, run.Key)
-	for _, news := range w.byKey[run.Key] {
+	for _, inbox := range w.byKey[run.Key] {
 		select {
-		case <-news:
+		case <-inbox:
 		default:
 		}
-		news <- run
+		inbox <- run
 	}
 }

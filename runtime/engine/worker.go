@@ -176,7 +176,7 @@ func (w *worker) write(ctx context.Context, edits string) error {
 	}
 	if w.resting || len(change.Verdicts) > 0 {
 		w.record.Received = w.received.Load()
-		w.engine.waiters.tell(w.record)
+		w.engine.waiters.tell(news{w.record, w.result})
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func UnknownRevision(key workflow.Key, revision string) error {
 // InputHash is the same for storable inputs that differ only in the order of members.
 func InputHash(input value.Value) string {
 	input, _ = value.Canonical(input) // it is storable, so this only sorts
-	hash := sha256.Sum256(input.Append(nil))
+	hash := sha256.Sum256(input.Append(make([]byte, 0, input.Size())))
 	return hex.EncodeToString(hash[:])
 }
 

@@ -22,6 +22,9 @@ var dialect = sqlstore.Dialect{
 	Exclusive: "SELECT 1", // every write has the file to itself
 }
 
+// A checkpoint stops the writer for two syncs, so it waits for 16 MB of log, not 4.
+const pragmas = "?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=wal_autocheckpoint(4000)"
+
 // Store is a [store.Store] and a [workflow.Store].
 type Store struct {
 	*sqlstore.Store
@@ -61,8 +64,7 @@ func open(path string) (*Store, error) {
 	case !errors.Is(err, fs.ErrExist):
 		return nil, err
 	}
-	source := "file:" + url.PathEscape(path) + "?_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)"
-	db := newDatabase(source, runtime.GOMAXPROCS(0))
+	db := newDatabase("file:"+url.PathEscape(path)+pragmas, runtime.GOMAXPROCS(0))
 	group := sqlstore.NewGroup(db, 1, db.Write)
 	s := &Store{sqlstore.New(group, dialect), group, db}
 	if err := s.Migrate(context.Background(), db.script); err != nil {
