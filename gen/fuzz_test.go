@@ -19,30 +19,71 @@ import (
 	"github.com/jarengen/jarengen/testdata/mutate"
 )
 
-// FuzzGenerate checks that a damaged document is refused, or gives Go without a type error.
+var golden = filepath.Join("..", "testdata", "golden")
+
 func FuzzGenerate(f *testing.F) {
-	var documents []string
-	for i, name := range []string{"fsm/turnstile", "statechart/oven", "dag/quote", "workflow/refund", "stylesheet/card", "typed-queries/revenue", "state-machine/bakery", "jsonata/order"} {
-		text, err := os.ReadFile(filepath.Join("..", "testdata", "golden", name+".json"))
+	var documents []gen.Document
+	path := filepath.Join(f.TempDir(), "damaged.json")
+	for _, name := range []string{"fsm/turnstile", "statechart/oven", "dag/quote", "workflow/refund", "stylesheet/card", "state-machine/bakery", "jsonata/order"} {
+		text, err := os.ReadFile(filepath.Join(golden, name+".json"))
 		require.NoError(f, err)
-		documents = append(documents, string(text))
+		documents = append(documents, gen.Document{Path: path, Text: text, Package: "damaged"})
+	}
+	fuzzGeneration(f, documents)
+}
+
+func FuzzGenerateTyped(f *testing.F) {
+	documents := []gen.Document{
+		{Path: "typed-chart/cart.json", Context: "Cart", Events: map[string]string{"pay": "Payment"}},
+		{Path: "typed-queries/revenue.json", Input: "Ledger", Funcs: "Taxes"},
+		{Path: "typed-workflow/checkout.json", Input: "Order", Tasks: "Services", Events: map[string]string{"approve": "Approval"}},
+		{Path: "typed-machine/order.json", Input: "Order", Tasks: "Services", Methods: map[string][]string{"Charge": {"Charge", "Recharge"}}},
+	}
+	for i := range documents {
+		d := &documents[i]
+		d.Path = filepath.Join(golden, d.Path)
+		var err error
+		d.Text, err = os.ReadFile(d.Path)
+		require.NoError(f, err)
+	}
+	fuzzGeneration(f, documents)
+}
+
+// fuzzGeneration checks that a damaged document is refused, or gives Go without a type error.
+func fuzzGeneration(f *testing.F, documents []gen.Document) {
+	f.Helper()
+	for i := range documents {
+		f.Add(uint8(i), []byte{})
 		f.Add(uint8(i), []byte{0, 29, 1, 0, 31})
 	}
 	files := token.NewFileSet()
 	config := types.Config{Importer: runtimeImporter(f, files)}
-	path := filepath.Join(f.TempDir(), "damaged.json")
 	f.Fuzz(func(t *testing.T, which uint8, script []byte) {
-		text := mutate.JSON(t, documents[int(which)%len(documents)], script)
-		result, err := gen.Generate(t.Context(), gen.Document{Path: path, Text: []byte(text), Package: "damaged"})
+		d := documents[int(which)%len(documents)]
+		text := mutate.JSON(t, string(d.Text), script)
+		d.Text = []byte(text)
+		result, err := gen.Generate(t.Context(), d)
 		require.NoError(t, err, text)
 		if gen.Failed(result.Diagnostics) {
+			require.NotEmpty(t, script, "a whole document is refused: %v", result.Diagnostics)
 			return
 		}
 		require.Len(t, result.Files, 1)
-		file, err := parser.ParseFile(files, "damaged.gen.go", result.Files[0].Content, parser.SkipObjectResolution)
-		require.NoError(t, err, text)
-		defer files.RemoveFile(files.File(file.Pos()))
-		_, err = config.Check("damaged", files, []*ast.File{file}, nil)
+		var parsed []*ast.File
+		parse := func(path string, content any) {
+			file, err := parser.ParseFile(files, path, content, parser.SkipObjectResolution)
+			require.NoError(t, err, text)
+			t.Cleanup(func() { files.RemoveFile(files.File(file.Pos())) })
+			parsed = append(parsed, file)
+		}
+		parse(result.Files[0].Path, result.Files[0].Content)
+		written, _ := filepath.Glob(filepath.Join(filepath.Dir(d.Path), "*.go"))
+		for _, path := range written {
+			if !strings.HasSuffix(path, ".gen.go") {
+				parse(path, nil)
+			}
+		}
+		_, err = config.Check("damaged", files, parsed, nil)
 		require.NoError(t, err, text)
 	})
 }
