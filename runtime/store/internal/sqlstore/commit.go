@@ -10,7 +10,8 @@ import (
 
 // What a commit does to a run r, given a change c. Most commits set no indexed column, and so touch no index.
 const (
-	commitGuard = ` WHERE r.id = c.run AND r.owner = c.owner AND c.generation = r.generation + 1 AND CASE WHEN r.due IS NULL THEN 0 ELSE 1 END = 1`
+	commitGuard = ` WHERE r.id = c.run AND r.owner = c.owner AND c.generation = r.generation + 1
+		AND CASE WHEN r.due IS NULL THEN 0 ELSE 1 END = 1` // see notEnded
 	progressSet = `generation = c.generation, base = c.base, handled = c.handled, state = c.state, visit = c.visit,
 		deadline = c.deadline, updated = CASE WHEN r.updated > c.updated THEN r.updated ELSE c.updated END`
 	parkSet = progressSet + `, status = c.status, outcome = c.outcome,
@@ -30,20 +31,22 @@ const (
 type commitSQL struct {
 	update string // changes the run
 	whole  string // adds its entry too, and gives the number of its events
-	merged string // does that for arrays of changes
+	// merged does that for arrays of changes. Only a corrupt run has the entry already, and looking for it
+	// is costly, so then it fails, and the changes are made one by one.
+	merged string
 }
 
 var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(parkSet, parkColumns)
 
 func newCommitSQL(set, list string) commitSQL {
-	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%s),
-		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved)
+	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%[1]s),
+		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved%[2]s)
 		SELECT received%[1]s FROM moved`
 	c, update := parseColumns(list), `UPDATE jarengen_runs AS r SET `+set
 	return commitSQL{
 		update: c.spell(column.untyped, update+commitGuard),
-		whole:  c.spell(column.typed, `WITH moved AS (`+update+commitGuard+fmt.Sprintf(andEntry, "")),
-		merged: c.spell(column.inRow, `WITH moved AS (`+update+c.fromArrays()+commitGuard+fmt.Sprintf(andEntry, ", place")),
+		whole:  c.spell(column.typed, `WITH moved AS (`+update+commitGuard+fmt.Sprintf(andEntry, "", " ON CONFLICT DO NOTHING")),
+		merged: c.spell(column.inRow, `WITH moved AS (`+update+c.fromArrays()+commitGuard+fmt.Sprintf(andEntry, ", place", "")),
 	}
 }
 
