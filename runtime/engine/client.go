@@ -9,6 +9,7 @@ import (
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/drive"
 	"github.com/jarengen/jarengen/runtime/internal/hosted"
+	"github.com/jarengen/jarengen/runtime/internal/storable"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -61,7 +62,7 @@ func (t transaction) Cancel(ctx context.Context, key workflow.Key) error {
 // try makes a call of the store, and repeats one that fails. The repetition of a write reads
 // what the first has done, so a commit whose answer was lost is not taken for a failure.
 func (c client) try(ctx context.Context, doing string, key workflow.Key, call func() error) error {
-	if err := checkKey(key); err != nil {
+	if err := storable.CheckKey(key); err != nil {
 		return err
 	}
 	const attempts = 3
@@ -71,11 +72,11 @@ func (c client) try(ctx context.Context, doing string, key workflow.Key, call fu
 		case err == nil:
 			return nil
 		case errors.Is(err, workflow.ErrUnknownRun):
-			return fmt.Errorf("%s: %w", name(key), err)
+			return fmt.Errorf("%s: %w", hosted.Name(key), err)
 		case ctx.Err() != nil:
 			return hosted.Interrupted(ctx, doing, key)
 		case c.inTx || attempt == attempts || drive.Sleep(ctx, time.Duration(attempt)*20*time.Millisecond) != nil:
-			return fault.Wrap(err, fault.StoreFailed, "", "%s %s failed", doing, name(key))
+			return fault.Wrap(err, fault.StoreFailed, "", "%s %s failed", doing, hosted.Name(key))
 		}
 	}
 }

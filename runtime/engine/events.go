@@ -145,7 +145,7 @@ func (c client) confirm(ctx context.Context, key workflow.Key, id string) error 
 	return c.await(ctx, key, false, func(run *news) (bool, error) {
 		stored, _, err := c.store.Event(ctx, key, id)
 		if err != nil {
-			return false, fault.Wrap(err, fault.StoreFailed, "", "reading an event of %s failed", name(key))
+			return false, fault.Wrap(err, fault.StoreFailed, "", "reading an event of %s failed", hosted.Name(key))
 		}
 		switch event := eventOf(stored, run.Ended); event.Outcome {
 		case Pending:

@@ -85,12 +85,12 @@ func (w *worker) deliver(ctx context.Context, run stepper.Run) error {
 	var verdict hosted.Verdict
 	message, err := decodeMessage(stored.Body)
 	if err != nil {
-		verdict = hosted.Verdict{Outcome: hosted.Rejected, Reason: reason(err.Error())}
+		verdict = hosted.Verdict{Outcome: hosted.Rejected, Reason: hosted.Reason(err.Error())}
 	} else if verdict, err = hosted.Deliver(ctx, w.program, run, message); err != nil {
 		return err
 	}
 	w.inbox, w.record.Handled = w.inbox[1:], stored.Number
-	w.verdicts = append(w.verdicts, store.Verdict{Number: stored.Number, Outcome: verdict.Outcome, Reason: reason(verdict.Reason)})
+	w.verdicts = append(w.verdicts, store.Verdict{Number: stored.Number, Outcome: verdict.Outcome, Reason: hosted.Reason(verdict.Reason)})
 	w.history.add(Entry{Type: EventHandled, State: position.State, Visit: position.Visit, Detail: message.Type + ": " + verdict.Outcome})
 	w.note(ctx, stepper.Notice{Type: stepper.EventHandled, State: position.State, Outcome: verdict.Outcome})
 	return nil

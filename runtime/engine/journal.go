@@ -6,10 +6,13 @@ import (
 	"fmt"
 
 	"github.com/jarengen/jarengen/runtime/fault"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 )
+
+const maxWrite = 256 << 20 // bytes of JSON in one commit
 
 // A run's state is kept as a journal: one entry holds it whole, and later ones hold edits.
 
@@ -64,7 +67,7 @@ func replay(run *store.Run, entries []store.Entry) (value.Value, error) {
 }
 
 func corrupt(run *store.Run, cause error) error {
-	return fault.Wrap(cause, fault.BadRun, "", "the record of %s is corrupt", name(run.Key))
+	return fault.Wrap(cause, fault.BadRun, "", "the record of %s is corrupt", hosted.Name(run.Key))
 }
 
 func resume(program stepper.Program, run *store.Run, entries []store.Entry) (stepper.Run, error) {
@@ -74,7 +77,7 @@ func resume(program stepper.Program, run *store.Run, entries []store.Entry) (ste
 	}
 	resumed, err := program.Resume(run.RunID, state)
 	if err != nil {
-		return nil, fmt.Errorf("resuming %s: %w", name(run.Key), err)
+		return nil, fmt.Errorf("resuming %s: %w", hosted.Name(run.Key), err)
 	}
 	return resumed, nil
 }

@@ -3,6 +3,8 @@ package engine
 import (
 	"math"
 
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
+	"github.com/jarengen/jarengen/runtime/internal/storable"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -28,7 +30,7 @@ func (l *ledger) advance(run stepper.Run, at int64) (edits string, err error) {
 	if whole {
 		r.Base = r.Generation
 	}
-	r.State, r.Visit, r.Updated, r.Deadline = plain(position.State), position.Visit, max(r.Updated, at), 0
+	r.State, r.Visit, r.Updated, r.Deadline = storable.Text(position.State), position.Visit, max(r.Updated, at), 0
 	if position.HasTimer {
 		r.Deadline = int64(max(1, min(math.Floor(position.Deadline), 1<<53)))
 	}
@@ -55,5 +57,5 @@ func (l *ledger) rest(run stepper.Run) {
 func (l *ledger) fail(failure error, forGood bool) {
 	r := &l.record
 	r.Status, r.Outcome, r.Ended, r.Due = workflow.Failed, encodeFailure(failure), forGood, store.Never
-	l.history.add(Entry{Type: Failed, State: r.State, Visit: r.Visit, Detail: reason(failure.Error())})
+	l.history.add(Entry{Type: Failed, State: r.State, Visit: r.Visit, Detail: hosted.Reason(failure.Error())})
 }

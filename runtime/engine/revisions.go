@@ -7,6 +7,7 @@ import (
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/hosted"
+	"github.com/jarengen/jarengen/runtime/internal/storable"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 )
@@ -19,10 +20,10 @@ func revisionOf(program stepper.Program) store.Revision {
 func (e *Engine) register(ctx context.Context) error {
 	for _, program := range e.registry.All {
 		revision := revisionOf(program)
-		if err := checkName("a workflow's name", revision.Workflow); err != nil {
+		if err := storable.CheckName("a workflow's name", revision.Workflow); err != nil {
 			return err
 		}
-		revision.Label, revision.Identity = plain(revision.Label), program.Info().Identity.String()
+		revision.Label, revision.Identity = storable.Text(revision.Label), program.Info().Identity.String()
 		if err := e.store.Register(ctx, revision); err != nil {
 			return fault.Wrap(err, fault.StoreFailed, "", "registering workflow %q failed", revision.Workflow)
 		}

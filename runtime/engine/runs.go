@@ -10,6 +10,7 @@ import (
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/hosted"
+	"github.com/jarengen/jarengen/runtime/internal/storable"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -66,8 +67,8 @@ func (e *Engine) List(ctx context.Context, filter Filter) (Page, error) {
 		return Page{}, fmt.Errorf("a page may have 1 to %d runs, not %d", longest, limit)
 	}
 	runs, err := e.store.List(ctx, store.Filter{
-		Workflow: plain(filter.Workflow), Revision: plain(filter.Revision), Status: workflow.Status(plain(string(filter.Status))),
-		State: plain(filter.State), Before: filter.After, Limit: limit + 1,
+		Workflow: storable.Text(filter.Workflow), Revision: storable.Text(filter.Revision), Status: workflow.Status(storable.Text(string(filter.Status))),
+		State: storable.Text(filter.State), Before: filter.After, Limit: limit + 1,
 	})
 	if err != nil {
 		return Page{}, fault.Wrap(err, fault.StoreFailed, "", "listing runs failed")

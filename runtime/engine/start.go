@@ -25,11 +25,8 @@ func (c client) start(ctx context.Context, key workflow.Key, input value.Value) 
 	if err != nil {
 		return err
 	}
-	if err := stepper.CheckPayload("the input", input, c.config.MaxPayload); err != nil {
+	if input, err = hosted.Input(program, input, c.config.MaxPayload); err != nil {
 		return err
-	}
-	if input, err = program.Input(input); err != nil {
-		return fault.Wrap(err, fault.NotJSON, "", "the input cannot be stored")
 	}
 	run, err := program.Start(key.RunID, input, clock())
 	if err != nil {
@@ -68,7 +65,7 @@ func (e *Engine) Import(ctx context.Context, workflowName string, snapshot value
 	w.resting = status == workflow.Waiting || status == workflow.Done
 	stored, err := e.client().create(ctx, w, run)
 	if err == nil && stored.Incarnation != w.record.Incarnation {
-		err = fault.New(fault.Conflict, "", "%s exists already", name(key))
+		err = fault.New(fault.Conflict, "", "%s exists already", hosted.Name(key))
 	}
 	return key, err
 }
@@ -86,7 +83,7 @@ func (e *Engine) importer(key workflow.Key, snapshot value.Value) (*stepper.Depl
 		}
 		refusal = fmt.Errorf("%w; %q says %w", refusal, program.Info().Label, err)
 	}
-	return nil, nil, fault.Wrap(refusal, fault.IdentityChanged, "", "%s cannot be imported", name(key))
+	return nil, nil, fault.Wrap(refusal, fault.IdentityChanged, "", "%s cannot be imported", hosted.Name(key))
 }
 
 // newborn returns the worker of a run that is not stored yet, and is due at once.

@@ -27,7 +27,7 @@ func (e *Engine) Wait(ctx context.Context, key workflow.Key) (result value.Value
 		case workflow.Failed:
 			return true, failed(&run.Run)
 		case workflow.Canceled:
-			return true, fmt.Errorf("%s: %w", name(key), workflow.ErrCanceled)
+			return true, fmt.Errorf("%s: %w", hosted.Name(key), workflow.ErrCanceled)
 		default:
 			return false, nil
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/drive"
+	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -198,7 +199,7 @@ func (w *worker) Perform(ctx context.Context, call stepper.Call) (value.Value, e
 
 // Pause implements [drive.Pauser].
 func (w *worker) Pause(ctx context.Context, failed stepper.Attempt, cause error, delay time.Duration) error {
-	w.history.add(Entry{Type: AttemptFailed, State: failed.State, Visit: failed.Visit, Node: failed.Node, Detail: reason(cause.Error())})
+	w.history.add(Entry{Type: AttemptFailed, State: failed.State, Visit: failed.Visit, Node: failed.Node, Detail: hosted.Reason(cause.Error())})
 	w.engine.log(ctx, slog.LevelInfo, "a task will be retried", w.origin, failed.State,
 		slog.String("node", failed.Node), slog.Int("attempt", failed.Number), slog.Duration("delay", delay))
 	select {

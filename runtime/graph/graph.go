@@ -87,9 +87,17 @@ func (g *Graph) Find(id string) int {
 
 // Failure returns the error of a run in which the node's task or query gave err.
 func (n *Node) Failure(err error) *fault.Error {
-	failure := fault.Wrap(err, FailureCode(err), n.Pointer, "node '%s' failed", n.ID)
+	failure := fault.Wrap(err, FailureCode(err), n.Pointer, "%s failed", n.subject())
 	failure.Node = n.ID
 	return failure
+}
+
+// subject names the node in an error. The format calls the one task of a work state "task", which tells nothing.
+func (n *Node) subject() string {
+	if n.ID == "task" && n.Task != nil {
+		return "task '" + n.Task.Name + "'"
+	}
+	return "node '" + n.ID + "'"
 }
 
 // FailureCode is [fault.NodeFailed], unless a task's or query's error is one that nothing may catch or retry.
@@ -106,7 +114,7 @@ func FailureCode(err error) fault.Code {
 func (n *Node) Storable(v value.Value) (value.Value, error) {
 	stored, err := value.Canonical(v)
 	if err != nil {
-		failure := fault.Wrap(err, fault.NotJSON, n.Pointer, "the value of node '%s' cannot be stored", n.ID)
+		failure := fault.Wrap(err, fault.NotJSON, n.Pointer, "the value of %s cannot be stored", n.subject())
 		failure.Node = n.ID
 		return stored, failure
 	}

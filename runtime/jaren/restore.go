@@ -69,7 +69,7 @@ func checkShape(state value.Value) error {
 // count returns an integer from least to the greatest that float64 counts to.
 func count(v value.Value, least int64) (int64, bool) {
 	n, ok := v.Int()
-	return n, ok && n >= least && n <= maxCount
+	return n, ok && n >= least && n <= stepper.MaxCount
 }
 
 func (p *program) restore(runID string, state value.Value) (*run, error) {

@@ -10,10 +10,7 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
-const (
-	maxCount      = 1<<53 - 1
-	maxMicrosteps = 1000
-)
+const maxMicrosteps = 1000
 
 // run implements [stepper.Run].
 type run struct {
@@ -209,7 +206,7 @@ func (r *run) follow(route Route) error {
 	}
 	leaf := entered[len(entered)-1]
 	delayed, deadline := r.States[leaf].After.To != 0, r.time+r.States[leaf].Delay
-	if delayed && (math.IsInf(deadline, 0) || r.serial == maxCount) {
+	if delayed && (math.IsInf(deadline, 0) || r.serial == stepper.MaxCount) {
 		return fault.New(fault.BadTime, r.States[leaf].ID, "the timer is out of range")
 	}
 	if err := r.admit(entered); err != nil {

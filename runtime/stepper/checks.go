@@ -7,6 +7,9 @@ import (
 	"github.com/jarengen/jarengen/runtime/value"
 )
 
+// MaxCount bounds the counters of a snapshot, so that every reader of JSON keeps them exact.
+const MaxCount = 1<<53 - 1
+
 // CheckTime refuses a time that a run cannot move to.
 func CheckTime(now, before float64) error {
 	switch {
@@ -28,7 +31,7 @@ func CheckEnvelope(snapshot value.Value, format string) error {
 	if own, _ := snapshot.Member("format").Text(); own != format {
 		return Malformed("its format is not %q", format)
 	}
-	if generation, ok := snapshot.Member("generation").Int(); !ok || generation < 1 || generation >= 1<<53 {
+	if generation, ok := snapshot.Member("generation").Int(); !ok || generation < 1 || generation > MaxCount {
 		return Malformed("its generation is not a positive integer")
 	}
 	return nil

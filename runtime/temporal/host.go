@@ -15,7 +15,6 @@ import (
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/internal/hosted"
 	"github.com/jarengen/jarengen/runtime/internal/storable"
-	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
@@ -66,11 +65,11 @@ func (c Config) NewHost(temporal client.Client, taskQueue string, workflows ...w
 // Start implements [workflow.Host].
 func (h *Host) Start(ctx context.Context, key workflow.Key, input value.Value) error {
 	program, err := h.registry.Current(key.Workflow)
-	if err = cmp.Or(err, storable.CheckKey(key), stepper.CheckPayload("the input", input, maxPayload)); err != nil {
+	if err = cmp.Or(err, storable.CheckKey(key)); err != nil {
 		return err
 	}
-	if input, err = program.Input(input); err != nil {
-		return fault.Wrap(err, fault.NotJSON, "", "the input cannot be stored")
+	if input, err = hosted.Input(program, input, maxPayload); err != nil {
+		return err
 	}
 	if _, err := program.Start(key.RunID, input, float64(time.Now().UnixMilli())); err != nil {
 		return err

@@ -86,21 +86,19 @@ func (r reader) failure() *failure {
 	return &failure{name: stored.object.Member("error"), cause: stored.object.Member("cause"), state: stored.text("state")}
 }
 
-const maxCount = 1<<53 - 1
-
 func (p *program) restore(runID string, state value.Value) (*run, error) {
 	var wrong string
 	r, stored := p.newRun(runID), reader{state, &wrong}
 	control := stored.in("control")
 	r.input, r.started, r.time = stored.value("input"), stored.number("started"), control.number("time")
-	r.lastThread, r.output, r.failure = control.count("lastThread", maxCount), control.object.Member("output"), control.failure()
+	r.lastThread, r.output, r.failure = control.count("lastThread", stepper.MaxCount), control.object.Member("output"), control.failure()
 	r.ended = r.output.Exists() || r.failure != nil
 	seed, err := hex.DecodeString(stored.text("seed"))
 	stored.check("seed", err == nil && len(seed) == len(r.seed))
 	copy(r.seed[:], seed)
 	for name := range stored.value("visits").Members() {
 		stored.check("visits", p.layout().byName[name] != 0)
-		r.visits[p.layout().byName[name]] = stored.in("visits").count(name, maxCount)
+		r.visits[p.layout().byName[name]] = stored.in("visits").count(name, stepper.MaxCount)
 	}
 
 	var ids []int64
@@ -158,7 +156,7 @@ func (r *run) restoreThread(t *thread, stored reader, threads map[int64]*thread,
 	if retries := at.object.Member("retries"); retries.Exists() {
 		for _, count := range retries.Items() {
 			n, ok := count.Int()
-			at.check("retries", ok && n >= 0 && n <= maxCount)
+			at.check("retries", ok && n >= 0 && n <= stepper.MaxCount)
 			t.retries = append(t.retries, n)
 		}
 		at.check("retries", len(t.retries) == len(state.Retry))

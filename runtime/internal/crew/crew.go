@@ -8,8 +8,6 @@ package crew
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"sync"
 
 	"github.com/jarengen/jarengen/runtime/value"
@@ -159,7 +157,7 @@ func (c *Crew[Job]) do(job Job) (result value.Value, err error) {
 			return
 		}
 		if cause := recover(); cause != nil {
-			err = &PanicError{cause, debug.Stack()}
+			err = panicked(cause)
 			return
 		}
 		// runtime.Goexit, as from a test's FailNow, cannot be stopped.
@@ -168,24 +166,4 @@ func (c *Crew[Job]) do(job Job) (result value.Value, err error) {
 	result, err = c.work.Do(job)
 	returned = true
 	return result, err
-}
-
-// PanicError is a panic that was recovered.
-type PanicError struct {
-	Value any
-	Stack []byte
-}
-
-func (e *PanicError) Error() string { return fmt.Sprint("panic: ", e.Value) }
-
-// Unwrap returns the panic's value if that is an error.
-func (e *PanicError) Unwrap() error {
-	err, _ := e.Value.(error)
-	return err
-}
-
-// Observe hands a record to an observer, whose panic changes nothing.
-func Observe[Record any](observer func(Record), record Record) {
-	defer func() { _ = recover() }()
-	observer(record)
 }

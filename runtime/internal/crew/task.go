@@ -2,7 +2,6 @@ package crew
 
 import (
 	"context"
-	"runtime/debug"
 
 	"github.com/jarengen/jarengen/runtime/value"
 )
@@ -11,7 +10,7 @@ import (
 func Catch(ctx context.Context, task func(context.Context) (value.Value, error)) (result value.Value, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &PanicError{cause, debug.Stack()}
+			err = panicked(cause)
 		}
 	}()
 	return task(ctx)

@@ -4,14 +4,11 @@ package hosted
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 
 	"github.com/jarengen/jarengen/runtime/fault"
 	"github.com/jarengen/jarengen/runtime/graph"
-	"github.com/jarengen/jarengen/runtime/value"
 	"github.com/jarengen/jarengen/runtime/workflow"
 )
 
@@ -39,16 +36,4 @@ func Interrupted(ctx context.Context, doing string, key workflow.Key) error {
 // UnknownRevision refuses a call that needs the code of a run's revision.
 func UnknownRevision(key workflow.Key, revision string) error {
 	return fault.Wrap(fmt.Errorf("%w (%s)", workflow.ErrUnknownRevision, revision), fault.IdentityChanged, "", "%s cannot go on here", Name(key))
-}
-
-// InputHash is the same for storable inputs that differ only in the order of members.
-func InputHash(input value.Value) string {
-	input, _ = value.Canonical(input) // it is storable, so this only sorts
-	hash := sha256.Sum256(input.Append(make([]byte, 0, input.Size())))
-	return hex.EncodeToString(hash[:])
-}
-
-// OtherInput refuses to start a run again with an input of another [InputHash].
-func OtherInput(key workflow.Key) error {
-	return fault.New(fault.IdentityChanged, "", "%s began with another input", Name(key))
 }
