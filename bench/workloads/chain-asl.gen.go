@@ -158,6 +158,9 @@ type chainASLDispatcher struct {
 }
 
 func (t chainASLDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case chainASLTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

@@ -163,6 +163,9 @@ type chainDispatcher struct {
 }
 
 func (t chainDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case chainTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

@@ -94,6 +94,9 @@ type fanoutDispatcher struct {
 }
 
 func (t fanoutDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case fanoutTaskNoop:
 		return t.tasks.Noop(ctx, input)

@@ -481,6 +481,9 @@ type layeredDispatcher struct {
 }
 
 func (t layeredDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case layeredTaskNoop:
 		return t.tasks.Noop(ctx, input)

@@ -129,6 +129,9 @@ type signupV1Dispatcher struct {
 }
 
 func (t signupV1Dispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case signupV1TaskWelcomeV1:
 		var in Account

@@ -142,6 +142,9 @@ type signupDispatcher struct {
 }
 
 func (t signupDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case signupTaskTrialV1:
 		var in Account

@@ -187,6 +187,9 @@ type payrollDispatcher struct {
 }
 
 func (t payrollDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case payrollTaskRequestApproval:
 		var in Request

@@ -180,3 +180,8 @@ func TestNestedVersionsStandBelowTheirNode(t *testing.T) {
 	_, err := fixture.NewDiamond(tasks, dag.Nested("jion", inner)).Run(t.Context(), one)
 	require.ErrorContains(t, err, `"jion"`)
 }
+
+func TestNilTasksAreNamedAsTheCause(t *testing.T) {
+	_, err := fixture.NewDiamond(nil).Run(t.Context(), value.Int(1))
+	assert.ErrorContains(t, err, "failed: the constructor was given nil for its tasks")
+}

@@ -52,6 +52,10 @@ type Performer func(ctx context.Context, task int, input, with value.Value) (val
 // ErrUnknownTask is what a Performer answers to an index that is not in its table.
 var ErrUnknownTask = errors.New("no such task")
 
+// ErrNilTasks is what a Performer answers if it has nothing to call. The constructor cannot refuse that,
+// for a test that scripts every task needs none.
+var ErrNilTasks = errors.New("the constructor was given nil for its tasks")
+
 // Text is canonical JSON with line breaks and tabs added, so that a change to it reads well in a diff.
 type Text string
 

@@ -47,3 +47,8 @@ func TestRunTimesATaskOut(t *testing.T) {
 		time.Sleep(time.Hour) // for the task
 	})
 }
+
+func TestNilTasksAreNamedAsTheCause(t *testing.T) {
+	_, err := fixture.NewReview(nil).Run(t.Context(), "r", text)
+	assert.EqualError(t, err, "JF2006: task 'draft' failed: the constructor was given nil for its tasks at /states/draft/work")
+}

@@ -116,6 +116,9 @@ type askingDispatcher struct {
 }
 
 func (t askingDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case askingTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

@@ -114,6 +114,9 @@ type eachDispatcher struct {
 }
 
 func (t eachDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case eachTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

@@ -126,6 +126,9 @@ type roundsDispatcher struct {
 }
 
 func (t roundsDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case roundsTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

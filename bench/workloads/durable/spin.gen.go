@@ -89,6 +89,9 @@ type spinDispatcher struct {
 }
 
 func (t spinDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case spinTaskEchoV1:
 		return t.tasks.EchoV1(ctx, input)

@@ -181,6 +181,9 @@ type chainDispatcher struct {
 }
 
 func (t chainDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case chainTaskEchoV1:
 		var in limit.Order

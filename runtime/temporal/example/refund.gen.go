@@ -158,6 +158,9 @@ type refundDispatcher struct {
 }
 
 func (t refundDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case refundTaskPayV1:
 		var in Claim

@@ -109,6 +109,9 @@ type quoteDispatcher struct {
 }
 
 func (t quoteDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case quoteTaskPriceV1_10:
 		return t.tasks.PriceV1_10(ctx, input, with)

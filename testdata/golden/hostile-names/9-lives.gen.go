@@ -185,6 +185,9 @@ type x9LivesDispatcher struct {
 }
 
 func (t x9LivesDispatcher) perform(ctx contextpkg.Context, task int, input, with valuepkg.Value) (valuepkg.Value, error) {
+	if t.tasks == nil {
+		return valuepkg.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case x9LivesTaskXed962336V1_0_xa302da32:
 		return t.tasks.Xed962336V1_0_xa302da32(ctx, input)

@@ -114,6 +114,9 @@ type saleDispatcher struct {
 }
 
 func (t saleDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case saleTaskChargeV3:
 		var in Order

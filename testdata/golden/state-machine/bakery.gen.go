@@ -299,6 +299,9 @@ type bakeryDispatcher struct {
 }
 
 func (t bakeryDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case bakeryTaskBake:
 		return t.tasks.Bake(ctx, input)

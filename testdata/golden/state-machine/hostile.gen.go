@@ -142,6 +142,9 @@ type hostileDispatcher struct {
 }
 
 func (t hostileDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case hostileTaskAB:
 		return t.tasks.AB(ctx, input)

@@ -148,6 +148,9 @@ type orderDispatcher struct {
 }
 
 func (t orderDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case orderTaskCharge:
 		var in Order

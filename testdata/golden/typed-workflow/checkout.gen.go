@@ -137,6 +137,9 @@ type checkoutDispatcher struct {
 }
 
 func (t checkoutDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case checkoutTaskChargeV3:
 		var in Order

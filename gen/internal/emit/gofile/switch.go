@@ -32,6 +32,7 @@ type Switch struct {
 	Name     string
 	Params   []Param
 	Results  []jen.Code
+	Before   jen.Code // runs first, if it is not nil
 	Subject  jen.Code // an expression over the receiver and parameters
 	Cases    []Case
 	After    []jen.Code // runs when no case returned
@@ -50,7 +51,7 @@ func (s Switch) Declare() *jen.Statement {
 	whole.Subject, whole.Cases = jen.Add(s.Subject).Op("/").Lit(MaxCases), nil
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		part := s
-		part.Doc, part.Name, part.Cases = "", s.Name+"_part"+strconv.Itoa(group), groups[group]
+		part.Doc, part.Before, part.Name, part.Cases = "", nil, s.Name+"_part"+strconv.Itoa(group), groups[group]
 		parts.Line().Add(part.declare())
 		whole.Cases = append(whole.Cases, Case{Label: jen.Lit(group), Body: part.tailCall()})
 	}
@@ -94,6 +95,9 @@ func (s Switch) declare() *jen.Statement {
 		code.Params(s.Results...)
 	}
 	return code.BlockFunc(func(g *jen.Group) {
+		if s.Before != nil {
+			g.Add(s.Before)
+		}
 		if len(s.Cases) > 0 {
 			g.Switch(s.Subject).BlockFunc(s.cases)
 		}

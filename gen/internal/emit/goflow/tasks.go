@@ -148,6 +148,7 @@ func (e *emitter) dispatch() {
 		Name:     "perform",
 		Params:   []gofile.Param{ctxParam(), {Name: "task", Type: jen.Int()}, {Name: "input"}, {Name: "with", Type: gofile.ValueType()}},
 		Results:  []jen.Code{gofile.ValueType(), jen.Error()},
+		Before:   jen.If(jen.Id("t").Dot("tasks").Op("==").Nil()).Block(jen.Return(absent(), jen.Qual(gofile.Graph, "ErrNilTasks"))),
 		Subject:  jen.Id("task"),
 		Cases:    cases,
 		After:    []jen.Code{jen.Return(absent(), jen.Qual(gofile.Graph, "ErrUnknownTask"))},

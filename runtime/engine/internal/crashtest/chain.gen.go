@@ -121,6 +121,9 @@ type chainDispatcher struct {
 }
 
 func (t chainDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case chainTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -126,6 +126,9 @@ type fanoutDispatcher struct {
 }
 
 func (t fanoutDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case fanoutTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -162,6 +162,9 @@ type forksDispatcher struct {
 }
 
 func (t forksDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case forksTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -141,6 +141,9 @@ type inboxDispatcher struct {
 }
 
 func (t inboxDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case inboxTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

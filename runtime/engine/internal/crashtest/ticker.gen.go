@@ -136,6 +136,9 @@ type tickerDispatcher struct {
 }
 
 func (t tickerDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case tickerTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

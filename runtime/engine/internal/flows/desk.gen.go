@@ -203,6 +203,9 @@ type deskDispatcher struct {
 }
 
 func (t deskDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case deskTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -173,6 +173,9 @@ type misnamedDispatcher struct {
 }
 
 func (t misnamedDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case misnamedTaskStartV1:
 		out, err := t.tasks.StartV1(ctx)

@@ -143,6 +143,9 @@ type pollerDispatcher struct {
 }
 
 func (t pollerDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case pollerTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -173,6 +173,9 @@ type retypedDispatcher struct {
 }
 
 func (t retypedDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case retypedTaskStartV1:
 		out, err := t.tasks.StartV1(ctx)

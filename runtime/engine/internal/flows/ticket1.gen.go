@@ -173,6 +173,9 @@ type ticket1Dispatcher struct {
 }
 
 func (t ticket1Dispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case ticket1TaskStartV1:
 		out, err := t.tasks.StartV1(ctx)

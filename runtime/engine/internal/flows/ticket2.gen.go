@@ -173,6 +173,9 @@ type ticket2Dispatcher struct {
 }
 
 func (t ticket2Dispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case ticket2TaskStartV2:
 		out, err := t.tasks.StartV2(ctx)

@@ -211,6 +211,9 @@ type parcelDispatcher struct {
 }
 
 func (t parcelDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case parcelTaskLabelV1:
 		return t.tasks.LabelV1(ctx, input)

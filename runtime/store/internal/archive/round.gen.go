@@ -99,6 +99,9 @@ type roundDispatcher struct {
 }
 
 func (t roundDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case roundTaskRing:
 		return t.tasks.Ring(ctx, input)

@@ -113,6 +113,9 @@ type loopDispatcher struct {
 }
 
 func (t loopDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case loopTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

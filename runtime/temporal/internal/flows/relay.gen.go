@@ -129,6 +129,9 @@ type relayDispatcher struct {
 }
 
 func (t relayDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case relayTaskStepV1:
 		return t.tasks.StepV1(ctx, input)

@@ -114,6 +114,9 @@ type watchedDispatcher struct {
 }
 
 func (t watchedDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case watchedTaskDo:
 		return t.tasks.Do(ctx, input)

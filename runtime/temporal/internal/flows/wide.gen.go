@@ -118,6 +118,9 @@ type wideDispatcher struct {
 }
 
 func (t wideDispatcher) perform(ctx context.Context, task int, input, with value.Value) (value.Value, error) {
+	if t.tasks == nil {
+		return value.Value{}, graph.ErrNilTasks
+	}
 	switch task {
 	case wideTaskDo:
 		return t.tasks.Do(ctx, input)
