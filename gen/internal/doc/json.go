@@ -116,7 +116,7 @@ func (s *scanner) member(object *place) {
 	token, offset := s.next()
 	name, _ := token.(string)
 	step := value.EscapePointer(name)
-	if earlier := object.children[step]; earlier != nil {
+	if earlier := object.children[step]; earlier != nil && len(s.duplicates) < maxFaults {
 		s.duplicates = append(s.duplicates, s.lines.duplicate(s.path, name, earlier.name, offset))
 	}
 	s.child(object, step).name = offset

@@ -21,11 +21,17 @@ const (
 // The limits of a document.
 const (
 	maxSize     = 8 << 20 // bytes of text
-	maxYAMLSize = 2 << 20 // less, for the library holds its whole tree before values can be counted
+	maxYAMLSize = 2 << 20 // less, for it takes far more memory to read
 	maxValues   = 500_000 // values and members' names
 	maxDepth    = 2500    // objects and arrays inside one another
 	maxRepeated = 4 << 20 // what YAML aliases stand for, as value.Value.Size counts it
+
+	maxMarks      = 250_000 // of YAML's punctuation
+	maxDirectives = 100     // the library compares each %TAG with each
 )
+
+// maxFaults is how many faults of a text are reported. Each holds a pointer, which can be as long as the text.
+const maxFaults = 20
 
 var (
 	tooDeep = fmt.Sprintf("the document nests more than %d levels deep", maxDepth)

@@ -20,6 +20,9 @@ var (
 
 func readYAML(text string) (*Source, []Fault) {
 	text = version12.ReplaceAllString(lineFeeds.Replace(text), "${1}1")
+	if offset, reason := yamlPastLimit(text); reason != "" {
+		return unread(text, offset, codeLimit, reason)
+	}
 	source := &Source{text: text, lines: splitLines(text), places: &place{}}
 	c := &converter{cursor: cursor{text: text, lines: source.lines}, anchored: map[*yaml.Node]placed{}}
 	if node := c.parse(); node != nil {

@@ -127,7 +127,6 @@ func TestLimits(t *testing.T) {
 			{nested(maxDepth, "1"), `^$`},
 			{nested(maxDepth+1, ""), `^1:2501 JG0008 .*2500 levels deep$`},
 			{strings.Repeat("[", 100_000), `JG0008 .*2500 levels deep$`},
-			{"[" + strings.Repeat("1,", maxValues-1) + "1]", `^1:1000000 JG0008 .*more than 500000 values`},
 			{"1" + strings.Repeat(" ", mebibytes<<20), fmt.Sprintf(`^1:1 JG0008 .*larger than %d MiB$`, mebibytes)},
 		} {
 			_, faults := Read(name, []byte(c[0]))
@@ -136,6 +135,9 @@ func TestLimits(t *testing.T) {
 	}
 	_, faults := Read("a.yaml", []byte("- &a "+nested(maxDepth-1, "")+"\n- [*a]"))
 	assert.Regexp(t, `^2:4 JG0008 .*levels deep$`, shown(faults))
+
+	_, faults = Read("a.json", []byte("["+strings.Repeat("1,", maxValues-1)+"1]"))
+	assert.Regexp(t, `^1:1000000 JG0008 .*more than 500000 values`, shown(faults))
 
 	_, faults = ReadData([]byte(nested(maxDepth+1, "")))
 	assert.Empty(t, faults)

@@ -18,7 +18,7 @@ type converter struct {
 	count    int                   // of the nodes so far
 	faults   []Fault
 	refused  bool
-	stopped  bool // past a limit
+	stopped  bool // past a limit, or with enough faults
 }
 
 // placed is a value with its place. The value is absent after a fault.
@@ -28,8 +28,11 @@ type placed struct {
 }
 
 func (c *converter) refuse(offset int, code, format string, args ...any) {
+	if c.stopped {
+		return
+	}
 	c.faults = append(c.faults, c.lines.fault(offset, code, fmt.Sprintf(format, args...)))
-	c.refused, c.stopped = true, c.stopped || code == codeLimit
+	c.refused, c.stopped = true, c.stopped || code == codeLimit || len(c.faults) >= maxFaults
 }
 
 func (c *converter) convert(n *yaml.Node) placed {
@@ -87,9 +90,9 @@ func (c *converter) alias(n *yaml.Node, p *place) value.Value {
 func (c *converter) sequence(n *yaml.Node, p *place) value.Value {
 	items := value.NewArrayBuilder(len(n.Content))
 	p.children = map[string]*place{}
-	for i, node := range n.Content {
+	for i := 0; i < len(n.Content) && !c.stopped; i++ {
 		step := strconv.Itoa(i)
-		item := c.child(step, node)
+		item := c.child(step, n.Content[i])
 		items.Add(item.value)
 		p.children[step] = item.place
 	}
@@ -103,7 +106,7 @@ func (c *converter) mapping(n *yaml.Node, p *place) value.Value {
 	for i := 0; i < len(n.Content) && !c.stopped; i += 2 {
 		name, offset, ok := c.key(n.Content[i])
 		step := value.EscapePointer(name)
-		if earlier, taken := written[name]; ok && taken {
+		if earlier, taken := written[name]; ok && taken && len(c.faults) < maxFaults {
 			c.faults = append(c.faults, c.lines.duplicate(c.path, name, earlier, offset))
 		}
 		member := c.child(step, n.Content[i+1])
