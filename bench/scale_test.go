@@ -40,15 +40,22 @@ func BenchmarkScale(b *testing.B) {
 		for _, contender := range []string{"jarengen", "jarengen-typed"} {
 			b.Run(w.name+"/"+contender, func(b *testing.B) {
 				typed := contender != "jarengen"
-				small, large := shop.costs(b, w, w.size/10, typed, "20ms"), shop.costs(b, w, w.size, typed, "20ms")
-				for unit, cost := range large {
+				// The smaller one is built before and after, in case the machine's speed drifts.
+				small, large, again := shop.build(b, w, w.size/10, typed), shop.build(b, w, w.size, typed), shop.build(b, w, w.size/10, typed)
+				for unit, cost := range again.costs {
+					small.costs[unit] = (small.costs[unit] + cost) / 2
+				}
+				if large.isChart {
+					tiny := shop.build(b, w, 50, typed)
+					timeCalls(b, "10ms", 9, tiny, small, large)
+					b.ReportMetric(large.costs["step-ns"]/tiny.costs["step-ns"], "×step-of-50-states")
+					b.ReportMetric(large.costs["session-ns"]/tiny.costs["session-ns"], "×session-of-50-states")
+				}
+				for unit, cost := range large.costs {
 					b.ReportMetric(cost, unit)
-					b.ReportMetric(cost/small[unit], "×"+unit)
+					b.ReportMetric(cost/small.costs[unit], "×"+unit)
 				}
-				if step, isChart := large["step-ns"]; isChart {
-					b.ReportMetric(step/shop.costs(b, w, 50, typed, "20ms")["step-ns"], "×step-of-50-states")
-				}
-				b.ReportMetric((large["generate-s"]+large["build-s"])*1e9, "ns/op")
+				b.ReportMetric((large.costs["generate-s"]+large.costs["build-s"])*1e9, "ns/op")
 			})
 		}
 	}
@@ -59,7 +66,9 @@ func TestScale(t *testing.T) {
 	for _, w := range scaleWorkloads {
 		t.Run(w.name, func(t *testing.T) {
 			if w.name == "timers" {
-				require.Positive(t, shop.costs(t, w, 20, true, "1x")["step-ns"])
+				chart := shop.build(t, w, 120, true)
+				timeCalls(t, "1x", 1, chart)
+				require.Contains(t, chart.costs, "step-ns")
 				return
 			}
 			dir := newLargePackage(t)
@@ -96,8 +105,15 @@ func newLargePackage(tb testing.TB) string {
 
 var callTime = regexp.MustCompile(`BenchmarkCalls/([a-z]+)\S*\s+\d+\s+(\S+) ns/op`)
 
-// costs generates and builds a document, and times the calls of a chart. It returns the figures by unit.
-func (s workshop) costs(tb testing.TB, w scaleWorkload, size int, typed bool, benchtime string) map[string]float64 {
+// builtPackage is a generated package and its figures by unit.
+type builtPackage struct {
+	dir     string
+	isChart bool
+	costs   map[string]float64
+}
+
+// build generates and builds a document.
+func (s workshop) build(tb testing.TB, w scaleWorkload, size int, typed bool) builtPackage {
 	dir, document, costs := newLargePackage(tb), w.document(size), map[string]float64{}
 	meter := func(stage string, command ...string) {
 		var nanoseconds, bytes float64
@@ -110,18 +126,26 @@ func (s workshop) costs(tb testing.TB, w scaleWorkload, size int, typed bool, be
 	imports := strings.Fields(runIn(tb, dir, "go", "list", "-f", `{{join .Imports " "}}`))
 	runIn(tb, dir, "go", append([]string{"build"}, imports...)...)
 	meter("build", "go", "build")
-	if document["$fsm"] == nil {
-		return costs
+	return builtPackage{dir, document["$fsm"] != nil, costs}
+}
+
+// timeCalls times the calls of charts by turns, and keeps the least of each: other work only ever adds time.
+func timeCalls(tb testing.TB, benchtime string, rounds int, charts ...builtPackage) {
+	for _, chart := range charts {
+		runIn(tb, chart.dir, "go", "test", "-c", "-vet=off", "-o", "calls")
 	}
-	times := runIn(tb, dir, "go", "test", "-vet=off", "-bench=.", "-count=7", "-benchtime="+benchtime)
-	for _, match := range callTime.FindAllStringSubmatch(times, -1) {
-		nanoseconds, err := strconv.ParseFloat(match[2], 64)
-		require.NoError(tb, err)
-		if least, seen := costs[match[1]+"-ns"]; !seen || nanoseconds < least { // other work only ever adds time
-			costs[match[1]+"-ns"] = nanoseconds
+	for range rounds {
+		for _, chart := range charts {
+			times := runIn(tb, chart.dir, "./calls", "-test.bench=.", "-test.benchtime="+benchtime)
+			for _, match := range callTime.FindAllStringSubmatch(times, -1) {
+				nanoseconds, err := strconv.ParseFloat(match[2], 64)
+				require.NoError(tb, err)
+				if least, seen := chart.costs[match[1]+"-ns"]; !seen || nanoseconds < least {
+					chart.costs[match[1]+"-ns"] = nanoseconds
+				}
+			}
 		}
 	}
-	return costs
 }
 
 func scaleFlags(document object, typed bool) (flags []string) {

@@ -181,8 +181,8 @@ func (s GuardedSnapshot) enter(context value.Value, now float64, out *GuardedRes
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	m.entered(GuardedStateCart)
 	return m.s, nil
 }
@@ -323,8 +323,8 @@ func (s GuardedSnapshot) deliverOther(name string, context value.Value, now floa
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -350,8 +350,8 @@ func (s GuardedSnapshot) advance(one bool, context value.Value, now float64, out
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -419,6 +419,13 @@ func (GuardedMachine) Send(s GuardedSnapshot, name string, in chart.Input[value.
 	return s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (GuardedMachine) SendInPlace(s *GuardedSnapshot, name string, in chart.Input[value.Value], out *GuardedResult) error {
+	next, err := s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (GuardedMachine) Advance(s GuardedSnapshot, in chart.Input[value.Value], one bool, out *GuardedResult) (GuardedSnapshot, error) {
 	return s.advance(one, in.Context, in.Time(s.clock.Time), out)
@@ -429,7 +436,7 @@ func (GuardedMachine) Restore(portable value.Value) (GuardedSnapshot, error) {
 	return RestoreGuarded(portable)
 }
 
-// guardedStep is one call in progress. It works on a copy of the snapshot.
+// guardedStep is one call in progress.
 type guardedStep struct {
 	s       GuardedSnapshot
 	out     *GuardedResult

@@ -361,8 +361,6 @@ func (s PlayerSnapshot) advance(one bool, now float64, out *PlayerResult) (Playe
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
-	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
 		if transition == chartimpl.None {
@@ -453,6 +451,13 @@ func (PlayerMachine) Send(s PlayerSnapshot, name string, in chart.Input[value.Va
 	return s.Deliver(name, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (PlayerMachine) SendInPlace(s *PlayerSnapshot, name string, in chart.Input[value.Value], out *PlayerResult) error {
+	next, err := s.Deliver(name, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (PlayerMachine) Advance(s PlayerSnapshot, in chart.Input[value.Value], one bool, out *PlayerResult) (PlayerSnapshot, error) {
 	return s.advance(one, in.Time(s.clock.Time), out)
@@ -463,7 +468,7 @@ func (PlayerMachine) Restore(portable value.Value) (PlayerSnapshot, error) {
 	return RestorePlayer(portable)
 }
 
-// playerStep is one call in progress. It works on a copy of the snapshot.
+// playerStep is one call in progress.
 type playerStep struct {
 	s          PlayerSnapshot
 	out        *PlayerResult

@@ -403,6 +403,13 @@ func (RingMachine) Send(s RingSnapshot, name string, in chart.Input[value.Value]
 	return s.Deliver(name, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (RingMachine) SendInPlace(s *RingSnapshot, name string, in chart.Input[value.Value], out *RingResult) error {
+	next, err := s.Deliver(name, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (RingMachine) Advance(s RingSnapshot, in chart.Input[value.Value], one bool, out *RingResult) (RingSnapshot, error) {
 	return s.advance(one, in.Time(s.clock.Time), out)
@@ -413,7 +420,7 @@ func (RingMachine) Restore(portable value.Value) (RingSnapshot, error) {
 	return RestoreRing(portable)
 }
 
-// ringStep is one call in progress. It works on a copy of the snapshot.
+// ringStep is one call in progress.
 type ringStep struct {
 	s   RingSnapshot
 	out *RingResult

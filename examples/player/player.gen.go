@@ -193,8 +193,8 @@ func (s PlayerSnapshot) enter(context *Settings, now float64, out *PlayerResult)
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.entered(PlayerStateOff)
 	if err := m.settle(); err != nil {
 		return s, err
@@ -216,8 +216,8 @@ func (s PlayerSnapshot) SendPause(context *Settings, now float64, out *PlayerRes
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.onPause()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -239,8 +239,8 @@ func (s PlayerSnapshot) SendPlay(context *Settings, now float64, out *PlayerResu
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.onPlay()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -262,8 +262,8 @@ func (s PlayerSnapshot) SendPower(context *Settings, now float64, out *PlayerRes
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.onPower()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -285,9 +285,9 @@ func (s PlayerSnapshot) SendSelect(payload Track, context *Settings, now float64
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
 	m.payloadOfSelect = payload
+	m.s.clock.Time = now
 	m.onSelect()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -338,8 +338,8 @@ func (s PlayerSnapshot) deliverOther(name string, context *Settings, now float64
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	if err := m.settle(); err != nil {
 		return s, err
 	}
@@ -371,9 +371,7 @@ func (s PlayerSnapshot) advance(one bool, context *Settings, now float64, out *P
 	}
 	var m playerStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
-	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
 		if transition == chartimpl.None {
@@ -481,6 +479,13 @@ func (PlayerMachine) Send(s PlayerSnapshot, name string, in chart.Input[*Setting
 	return s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (PlayerMachine) SendInPlace(s *PlayerSnapshot, name string, in chart.Input[*Settings], out *PlayerResult) error {
+	next, err := s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (PlayerMachine) Advance(s PlayerSnapshot, in chart.Input[*Settings], one bool, out *PlayerResult) (PlayerSnapshot, error) {
 	return s.advance(one, in.Context, in.Time(s.clock.Time), out)
@@ -491,7 +496,7 @@ func (PlayerMachine) Restore(portable value.Value) (PlayerSnapshot, error) {
 	return RestorePlayer(portable)
 }
 
-// playerStep is one call in progress. It works on a copy of the snapshot.
+// playerStep is one call in progress.
 type playerStep struct {
 	s               PlayerSnapshot
 	out             *PlayerResult
@@ -561,10 +566,13 @@ func (m *playerStep) onPower() bool {
 func (m *playerStep) onSelect() bool {
 	switch m.s.active[0] {
 	case PlayerStateOn: // /transitions/2
-		if m.guard2() {
+		if !m.payloadOfSelect.Premium || m.context.Subscribed {
 			m.emptyPlayback()
 			m.took(2)
-			m.request1Load()
+			m.request(PlayerCall{Run: PlayerEffectLoad, WithLoad: PlayerWithLoad{
+				Title:    m.payloadOfSelect.Title,
+				Listener: m.context.Listener,
+			}})
 			m.s.active[1] = PlayerStatePlaying
 			m.enterPlaying()
 			return true
@@ -723,7 +731,7 @@ func (m *playerStep) exitScreen() {
 func (m *playerStep) enterBright() {
 	m.entered(PlayerStateBright)
 	m.arm(&m.s.timers[0], 5, 5000)
-	m.request1Backlight()
+	m.request(PlayerCall{Run: PlayerEffectBacklight, WithBacklight: m.context.Brightness})
 }
 
 // exitBright exits /states/8.
@@ -736,24 +744,6 @@ func (m *playerStep) exitBright() {
 func (m *playerStep) enterDim() {
 	m.entered(PlayerStateDim)
 	m.request(PlayerCall{Run: PlayerEffectDim})
-}
-
-// guard2 is /transitions/2/guard.
-func (m *playerStep) guard2() bool {
-	return !m.payloadOfSelect.Premium || m.context.Subscribed
-}
-
-// request1Backlight requests /states/8/entry/0.
-func (m *playerStep) request1Backlight() {
-	m.request(PlayerCall{Run: PlayerEffectBacklight, WithBacklight: m.context.Brightness})
-}
-
-// request1Load requests /transitions/2/effects/0.
-func (m *playerStep) request1Load() {
-	m.request(PlayerCall{Run: PlayerEffectLoad, WithLoad: PlayerWithLoad{
-		Title:    m.payloadOfSelect.Title,
-		Listener: m.context.Listener,
-	}})
 }
 
 // arm starts the timer of a delayed transition.

@@ -36,6 +36,8 @@ type Machine[S Snapshot, C any, R Outcome] interface {
 	Start(in Input[C], out R) (S, error)
 	// Send delivers an event, which the chart need not name.
 	Send(s S, event string, in Input[C], out R) (S, error)
+	// SendInPlace is Send that replaces *s, and leaves it as it was on failure. It spares a large snapshot its copies.
+	SendInPlace(s *S, event string, in Input[C], out R) error
 	// Advance fires the timers that are due, or only the first of them.
 	Advance(s S, in Input[C], one bool, out R) (S, error)
 	// Restore checks a portable snapshot. That of a flat machine is {"state": id}.

@@ -22,6 +22,7 @@ type Session[S Snapshot, C any, R Outcome] struct {
 	store    Store[S]
 	snapshot S
 	resumed  bool
+	now      float64 // what an Input points to, so that a call allocates nothing
 }
 
 // OpenSession resumes from the store. If that is empty or nil, it starts the chart at now and
@@ -38,7 +39,7 @@ func OpenSession[S Snapshot, C any, R Outcome](machine Machine[S, C, R], store S
 		}
 	}
 	session := &Session[S, C, R]{Context: context, machine: machine, store: store}
-	err := session.Apply(out, func(S) (S, error) { return machine.Start(session.input(value.Value{}, &now), out) })
+	err := session.Apply(out, func(S) (S, error) { return machine.Start(session.input(value.Value{}, now), out) })
 	if err != nil {
 		return nil, err
 	}
@@ -61,18 +62,22 @@ func (s *Session[S, C, R]) Done() bool { return s.snapshot.Final() }
 
 // Send delivers an event by name.
 func (s *Session[S, C, R]) Send(event string, payload value.Value, now float64, out R) error {
-	return s.Apply(out, func(from S) (S, error) { return s.machine.Send(from, event, s.input(payload, &now), out) })
+	in := s.input(payload, now)
+	if s.store == nil {
+		return s.machine.SendInPlace(&s.snapshot, event, in, out)
+	}
+	return s.Apply(out, func(from S) (S, error) { return s.machine.Send(from, event, in, out) })
 }
 
 // Advance fires the timers that are due by now.
 func (s *Session[S, C, R]) Advance(now float64, out R) error {
-	return s.Apply(out, func(from S) (S, error) { return s.machine.Advance(from, s.input(value.Value{}, &now), false, out) })
+	return s.Apply(out, func(from S) (S, error) { return s.machine.Advance(from, s.input(value.Value{}, now), false, out) })
 }
 
 // Can reports whether the event would fire a transition. It changes and saves nothing.
 func (s *Session[S, C, R]) Can(event string, payload value.Value) (bool, error) {
 	out := s.machine.NewResult()
-	_, err := s.machine.Send(s.snapshot, event, s.input(payload, nil), out)
+	_, err := s.machine.Send(s.snapshot, event, Input[C]{Payload: payload, Context: s.Context}, out)
 	return out.changed(), err
 }
 
@@ -101,6 +106,7 @@ func (s *Session[S, C, R]) save(next S, out R) error {
 	return nil
 }
 
-func (s *Session[S, C, R]) input(payload value.Value, now *float64) Input[C] {
-	return Input[C]{Now: now, Payload: payload, Context: s.Context}
+func (s *Session[S, C, R]) input(payload value.Value, now float64) Input[C] {
+	s.now = now
+	return Input[C]{Now: &s.now, Payload: payload, Context: s.Context}
 }

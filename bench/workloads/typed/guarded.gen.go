@@ -186,8 +186,8 @@ func (s GuardedSnapshot) enter(context *limit.Account, now float64, out *Guarded
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.entered(GuardedStateCart)
 	return m.s, nil
 }
@@ -364,8 +364,8 @@ func (s GuardedSnapshot) deliverOther(name string, context *limit.Account, now f
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -394,8 +394,8 @@ func (s GuardedSnapshot) advance(one bool, context *limit.Account, now float64, 
 	}
 	var m guardedStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -473,6 +473,13 @@ func (GuardedMachine) Send(s GuardedSnapshot, name string, in chart.Input[*limit
 	return s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (GuardedMachine) SendInPlace(s *GuardedSnapshot, name string, in chart.Input[*limit.Account], out *GuardedResult) error {
+	next, err := s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (GuardedMachine) Advance(s GuardedSnapshot, in chart.Input[*limit.Account], one bool, out *GuardedResult) (GuardedSnapshot, error) {
 	return s.advance(one, in.Context, in.Time(s.clock.Time), out)
@@ -483,7 +490,7 @@ func (GuardedMachine) Restore(portable value.Value) (GuardedSnapshot, error) {
 	return RestoreGuarded(portable)
 }
 
-// guardedStep is one call in progress. It works on a copy of the snapshot.
+// guardedStep is one call in progress.
 type guardedStep struct {
 	s                GuardedSnapshot
 	out              *GuardedResult

@@ -47,6 +47,11 @@ func (c *Clock) Arm(timer *Timer, transition int, delay float64) bool {
 	return timer.At <= math.MaxFloat64 && c.Serial <= maxSerial
 }
 
+// CanArm reports whether [Clock.Arm] is sure to succeed count times at now, with delays up to longest.
+func (c Clock) CanArm(count uint64, now, longest float64) bool {
+	return now+longest <= math.MaxFloat64 && c.Serial+count <= maxSerial
+}
+
 // Expire consumes the first timer that is due by now, and moves the clock up to its deadline.
 // It returns the timer's transition, or [None].
 func (c *Clock) Expire(timers []Timer, now float64) int {

@@ -262,6 +262,13 @@ func (TurnstileMachine) Send(s TurnstileSnapshot, name string, in chart.Input[va
 	return s.Deliver(name, in.Payload, out)
 }
 
+// SendInPlace implements chart.Machine.
+func (TurnstileMachine) SendInPlace(s *TurnstileSnapshot, name string, in chart.Input[value.Value], out *TurnstileResult) error {
+	next, err := s.Deliver(name, in.Payload, out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (TurnstileMachine) Advance(s TurnstileSnapshot, in chart.Input[value.Value], one bool, out *TurnstileResult) (TurnstileSnapshot, error) {
 	out.Reset()
@@ -273,7 +280,7 @@ func (TurnstileMachine) Restore(portable value.Value) (TurnstileSnapshot, error)
 	return RestoreTurnstile(portable)
 }
 
-// turnstileStep is one call in progress. It works on a copy of the snapshot.
+// turnstileStep is one call in progress.
 type turnstileStep struct {
 	s       TurnstileSnapshot
 	out     *TurnstileResult
@@ -284,7 +291,7 @@ type turnstileStep struct {
 func (m *turnstileStep) onCoin() bool {
 	switch m.s.active[0] {
 	case TurnstileStateLocked: // /transitions/0
-		if m.guard0() {
+		if query.Number(m.payload) >= 2 {
 			m.exited(TurnstileStateLocked)
 			m.took(0)
 			m.s.active[0] = TurnstileStateOpen
@@ -324,16 +331,6 @@ func (m *turnstileStep) fire1() {
 // enterOpen enters /states/1.
 func (m *turnstileStep) enterOpen() {
 	m.entered(TurnstileStateOpen)
-	m.request1Beep()
-}
-
-// guard0 is /transitions/0/guard.
-func (m *turnstileStep) guard0() bool {
-	return query.Number(m.payload) >= 2
-}
-
-// request1Beep requests /states/1/entry/0.
-func (m *turnstileStep) request1Beep() {
 	m.request(TurnstileCall{Run: TurnstileEffectBeep, With: turnstileShapePaid.Of(m.payload)})
 }
 

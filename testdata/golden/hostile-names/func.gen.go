@@ -410,6 +410,13 @@ func (FuncMachine) Send(s FuncSnapshot, name string, in chartpkg.Input[valuepkg.
 	return s.Deliver(name, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (FuncMachine) SendInPlace(s *FuncSnapshot, name string, in chartpkg.Input[valuepkg.Value], out *FuncResult) error {
+	next, err := s.Deliver(name, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (FuncMachine) Advance(s FuncSnapshot, in chartpkg.Input[valuepkg.Value], one bool, out *FuncResult) (FuncSnapshot, error) {
 	return s.advance(one, in.Time(s.clock.Time), out)
@@ -420,7 +427,7 @@ func (FuncMachine) Restore(portable valuepkg.Value) (FuncSnapshot, error) {
 	return RestoreFunc(portable)
 }
 
-// funcStep is one call in progress. It works on a copy of the snapshot.
+// funcStep is one call in progress.
 type funcStep struct {
 	s   FuncSnapshot
 	out *FuncResult

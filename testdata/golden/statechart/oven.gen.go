@@ -184,8 +184,8 @@ func (s OvenSnapshot) enter(context value.Value, now float64, out *OvenResult) (
 	}
 	var m ovenStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	m.enterOn()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -204,8 +204,8 @@ func (s OvenSnapshot) SendOpen(context value.Value, now float64, out *OvenResult
 	}
 	var m ovenStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	m.onOpen()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -224,8 +224,8 @@ func (s OvenSnapshot) SendShut(context value.Value, now float64, out *OvenResult
 	}
 	var m ovenStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	m.onShut()
 	if err := m.settle(); err != nil {
 		return s, err
@@ -264,8 +264,8 @@ func (s OvenSnapshot) deliverOther(name string, context value.Value, now float64
 	}
 	var m ovenStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
+	m.s.clock.Time = now
 	if err := m.settle(); err != nil {
 		return s, err
 	}
@@ -294,9 +294,7 @@ func (s OvenSnapshot) advance(one bool, context value.Value, now float64, out *O
 	}
 	var m ovenStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context.OrNull()
-	m.s.clock.Time = s.clock.Time
 	for {
 		transition := m.s.clock.Expire(m.s.timers[:], now)
 		if transition == chartimpl.None {
@@ -377,6 +375,13 @@ func (OvenMachine) Send(s OvenSnapshot, name string, in chart.Input[value.Value]
 	return s.Deliver(name, in.Context, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (OvenMachine) SendInPlace(s *OvenSnapshot, name string, in chart.Input[value.Value], out *OvenResult) error {
+	next, err := s.Deliver(name, in.Context, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (OvenMachine) Advance(s OvenSnapshot, in chart.Input[value.Value], one bool, out *OvenResult) (OvenSnapshot, error) {
 	return s.advance(one, in.Context, in.Time(s.clock.Time), out)
@@ -387,7 +392,7 @@ func (OvenMachine) Restore(portable value.Value) (OvenSnapshot, error) {
 	return RestoreOven(portable)
 }
 
-// ovenStep is one call in progress. It works on a copy of the snapshot.
+// ovenStep is one call in progress.
 type ovenStep struct {
 	s          OvenSnapshot
 	out        *OvenResult
@@ -442,7 +447,7 @@ func (m *ovenStep) on0_auto() bool {
 func (m *ovenStep) on2_auto() bool {
 	switch m.s.active[2] {
 	case OvenStateLit: // /transitions/1
-		if m.guard1() {
+		if query.Truth(m.context.Member("saving")) {
 			m.s.active[2] = m.out.move(1, OvenStateLit, OvenStateDark)
 			return true
 		}
@@ -534,11 +539,6 @@ func (m *ovenStep) exitLamp() {
 	m.exited(m.s.active[2])
 	m.s.active[2] = 0
 	m.exited(OvenStateLamp)
-}
-
-// guard1 is /transitions/1/guard.
-func (m *ovenStep) guard1() bool {
-	return query.Truth(m.context.Member("saving"))
 }
 
 // arm starts the timer of a delayed transition.

@@ -176,8 +176,8 @@ func (s CartSnapshot) enter(context *Cart, now float64, out *CartResult) (CartSn
 	}
 	var m cartStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	m.entered(CartStateOpen)
 	return m.s, nil
 }
@@ -242,8 +242,8 @@ func (s CartSnapshot) deliverOther(name string, context *Cart, now float64, out 
 	}
 	var m cartStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -272,8 +272,8 @@ func (s CartSnapshot) advance(one bool, context *Cart, now float64, out *CartRes
 	}
 	var m cartStep
 	m.s, m.out = s, out
-	m.s.clock.Time = now
 	m.context = context
+	m.s.clock.Time = now
 	return m.s, nil
 }
 
@@ -344,6 +344,13 @@ func (CartMachine) Send(s CartSnapshot, name string, in chart.Input[*Cart], out 
 	return s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
 }
 
+// SendInPlace implements chart.Machine.
+func (CartMachine) SendInPlace(s *CartSnapshot, name string, in chart.Input[*Cart], out *CartResult) error {
+	next, err := s.Deliver(name, in.Payload, in.Context, in.Time(s.clock.Time), out)
+	*s = next
+	return err
+}
+
 // Advance implements chart.Machine.
 func (CartMachine) Advance(s CartSnapshot, in chart.Input[*Cart], one bool, out *CartResult) (CartSnapshot, error) {
 	return s.advance(one, in.Context, in.Time(s.clock.Time), out)
@@ -354,7 +361,7 @@ func (CartMachine) Restore(portable value.Value) (CartSnapshot, error) {
 	return RestoreCart(portable)
 }
 
-// cartStep is one call in progress. It works on a copy of the snapshot.
+// cartStep is one call in progress.
 type cartStep struct {
 	s            CartSnapshot
 	out          *CartResult

@@ -137,11 +137,8 @@ func dropEffect(use *model.Effect) func(err jen.Code) jen.Code {
 func (e *emitter) requests(effects []*model.Effect) []jen.Code {
 	var code []jen.Code
 	for _, effect := range effects {
-		switch {
-		case effect.With == nil:
-			code = append(code, e.request().Call(e.call(effect.Run, nil)))
-		case e.canHappen(effect):
-			code = append(code, e.requestWith(effect))
+		if e.canHappen(effect) {
+			code = append(code, e.requestOf(effect))
 		}
 	}
 	return code
@@ -157,13 +154,30 @@ func (e *emitter) call(run string, with jen.Code) jen.Code {
 	})
 }
 
-func (e *emitter) requestWith(use *model.Effect) jen.Code {
+// compiledCall returns the call of an effect that can happen, in a method of the step.
+func (e *emitter) compiledCall(use *model.Effect) goexpr.Fragment {
+	call, known := e.calls[use]
+	if !known {
+		if use.With != nil {
+			call = e.argumentValue(use, inStep)
+		}
+		call.Code = e.call(use.Run, call.Code)
+		e.calls[use] = call
+	}
+	return call
+}
+
+// requestOf gives an argument that needs statements a method of its own, to return from if they fail.
+func (e *emitter) requestOf(use *model.Effect) jen.Code {
+	call := e.compiledCall(use)
+	request := e.request().Call(call.Code)
+	if len(call.Stmts) == 0 {
+		return request
+	}
 	rank := slices.Index(e.arguments[use.Run].uses, use)
 	name := "request" + strconv.Itoa(rank+1) + e.effects.parts[use.Run]
 	return e.method(effectSection, rank, name, func() jen.Code {
-		with := e.argumentValue(use, inStep)
-		return gofile.Doc("%s requests %s.", name, use.Pointer).Add(e.stepFunc(name)).Params().
-			Block(append(with.Stmts, e.request().Call(e.call(use.Run, with.Code)))...)
+		return gofile.Doc("%s requests %s.", name, use.Pointer).Add(e.stepFunc(name)).Params().Block(append(call.Stmts, request)...)
 	}).Call()
 }
 

@@ -1,6 +1,7 @@
 package gochart
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -15,16 +16,20 @@ func (e *emitter) stepBody(assignments []jen.Code, work ...jen.Code) *jen.Statem
 	return jen.Block(slices.Concat(e.admission(), []jen.Code{
 		jen.Var().Id("m").Id(e.step),
 		jen.List(step("s"), step("out")).Op("=").List(jen.Id("s"), jen.Id("out")),
-		when(!e.chart.Flat, step("s", "clock", "Time").Op("=").Id("now")),
 		when(e.scope.readsContext, set("context", parameter("context", e.bindings.Context))),
 		e.noteLeaves(),
-	}, assignments, work, []jen.Code{jen.Return(step("s"), jen.Nil())})...)
+	}, assignments, work, []jen.Code{e.succeed(step("s"))})...)
+}
+
+// reachNow moves the step's clock to the time of the call.
+func (e *emitter) reachNow() jen.Code {
+	return when(!e.chart.Flat, step("s", "clock", "Time").Op("=").Id("now"))
 }
 
 // admission empties the result and refuses a call that cannot be made.
 func (e *emitter) admission() []jen.Code {
 	now := when(!e.chart.Flat, jen.Id("now"))
-	refuse := func(condition, err jen.Code) jen.Code { return jen.If(condition).Block(jen.Return(jen.Id("s"), err)) }
+	refuse := func(condition, err jen.Code) jen.Code { return jen.If(condition).Block(e.fail(err)) }
 	return []jen.Code{
 		jen.Id("out").Dot("Reset").Call(),
 		refuse(snapshotField("active").Index(jen.Lit(0)).Op("==").Lit(0), impl("NotStarted").Call()),
@@ -35,13 +40,11 @@ func (e *emitter) admission() []jen.Code {
 
 func set(field string, to jen.Code) jen.Code { return step(field).Op("=").Add(to) }
 
-func orKeepSnapshot(call jen.Code) jen.Code { return onError(call, jen.Return(jen.Id("s"), jen.Err())) }
-
 func (e *emitter) settling() jen.Code {
 	if !e.settles() {
 		return jen.Null()
 	}
-	return orKeepSnapshot(e.settle().Call())
+	return onError(e.settle().Call(), e.fail(jen.Err()))
 }
 
 func dynamicPayload(need needs) jen.Code {
@@ -69,8 +72,8 @@ func (e *emitter) declareStart() {
 		jen.If(jen.Err().Op("!=").Nil()).Block(jen.Return(e.public("Snapshot").Values(), jen.Err())),
 		jen.Return(next, jen.Nil()),
 	))
-	e.declare(e.snapshotFunc("enter").Add(e.startSignature().params()).Params(e.stepResults()...).
-		Add(e.stepBody([]jen.Code{dynamicPayload(e.scope.noEvent)}, e.enter(e.chart.Initial), e.settling())))
+	e.declareStepCall("", "enter", e.startSignature(),
+		e.stepBody([]jen.Code{dynamicPayload(e.scope.noEvent)}, e.reachNow(), e.enter(e.chart.Initial), e.settling()))
 }
 
 func (e *emitter) startCall(given arguments) *jen.Statement {
@@ -100,30 +103,30 @@ func (e *emitter) declareSends() {
 		cases[i] = gofile.Case{Value: i + 1, Label: e.events.constant(event), Body: e.forward(event)}
 	}
 	event, send := jen.Id("event"), e.sendSignature().after("event", e.events.goType())
+	doc := e.declareWrapper("Send sends the event that a constant names. A payload is decoded if its event has a Go type.", "Send", send)
+	name, receiver, results := e.worker("Send")
 	e.declare(gofile.Switch{
-		Doc:      "Send sends the event that a constant names. A payload is decoded if its event has a Go type.",
-		Receiver: &gofile.Param{Name: "s", Type: e.public("Snapshot")}, Name: "Send", Params: send, Results: e.stepResults(),
-		Subject: event, Cases: cases, After: refusal(impl("UnknownEvent").Call(jen.Id("event").Dot("String").Call())),
+		Doc: doc, Receiver: receiver, Name: name, Params: send, Results: results,
+		Subject: event, Cases: cases, After: e.refusal(impl("UnknownEvent").Call(jen.Id("event").Dot("String").Call())),
 	}.Declare())
 
 	other := e.signature(dynamicPayloadType(e.scope.anyEvent)).after("name", jen.String())
-	e.declare(gofile.Doc("Deliver is Send for a name that is known only at run time. Only wildcards answer one that is not in the document.").
-		Add(e.snapshotFunc("Deliver"), e.deliverSignature().params()).Params(e.stepResults()...).Block(
-		jen.If(jen.Add(event).Op(":=").Add(e.events.lookup("Find", jen.Id("name"))), jen.Add(event).Op("!=").Lit(0)).
-			Block(jen.Return(jen.Id("s").Dot("Send").Add(send.call(nil)))),
-		jen.Return(jen.Id("s").Dot("deliverOther").Add(other.call(nil))),
-	))
-	e.declare(e.snapshotFunc("deliverOther").Add(other.params()).Params(e.stepResults()...).Add(e.stepBody([]jen.Code{
+	e.declareStepCall("Deliver is Send for a name that is known only at run time. Only wildcards answer one that is not in the document.",
+		"Deliver", e.deliverSignature(), jen.Block(
+			jen.If(jen.Add(event).Op(":=").Add(e.events.lookup("Find", jen.Id("name"))), jen.Add(event).Op("!=").Lit(0)).
+				Block(e.handOver("Send", send.call(nil))),
+			e.handOver("deliverOther", other.call(nil)),
+		))
+	e.declareWorker("", "deliverOther", other, e.stepBody([]jen.Code{
 		when(e.scope.anyEvent&needsEventName != 0, set("eventName", jen.Qual(gofile.Value, "String").Call(jen.Id("name")))),
 		dynamicPayload(e.scope.anyEvent),
-	}, e.answer(e.wildcardTrigger()), e.settling())))
+	}, e.reachNow(), e.answer(e.wildcardTrigger()), e.settling()))
 }
 
 func (e *emitter) declareSend(rank int, event string) {
 	name := "Send" + e.events.parts[event]
-	e.declare(gofile.Doc("%s sends the event %q.", name, event).
-		Add(e.snapshotFunc(name), e.signature(e.payloadType(event)).params()).Params(e.stepResults()...).
-		Add(e.sendBody(event, e.eventTrigger(rank, event))))
+	e.declareStepCall(fmt.Sprintf("%s sends the event %q.", name, event),
+		name, e.signature(e.payloadType(event)), e.sendBody(event, e.eventTrigger(rank, event)))
 }
 
 func (e *emitter) sendBody(event string, tr *trigger) jen.Code {
@@ -139,7 +142,7 @@ func (e *emitter) sendBody(event string, tr *trigger) jen.Code {
 		when(e.convertsPayload(event), set("event", e.events.constant(event))),
 		when(need&needsEventName != 0, set("eventName", e.file.Constant(value.String(event)))),
 		payload,
-	}, e.answer(tr), e.settling())
+	}, e.reachNow(), e.answer(tr), e.settling())
 }
 
 func (e *emitter) answer(tr *trigger) jen.Code {
@@ -152,7 +155,7 @@ func (e *emitter) answer(tr *trigger) jen.Code {
 // forward passes a call of Send on to the event's own method.
 func (e *emitter) forward(event string) []jen.Code {
 	call := func(given arguments) jen.Code {
-		return jen.Return(jen.Id("s").Dot("Send" + e.events.parts[event]).Add(e.signature(e.payloadType(event)).call(given)))
+		return e.handOver("Send"+e.events.parts[event], e.signature(e.payloadType(event)).call(given))
 	}
 	bound, decoded := e.bindings.Events[event], jen.Id("decoded")
 	if bound == nil {
@@ -161,13 +164,13 @@ func (e *emitter) forward(event string) []jen.Code {
 	return []jen.Code{
 		jen.Var().Add(decoded, e.payloadType(event)),
 		onError(e.conv.Decode(bound, parameter("payload", nil), jen.Op("&").Add(decoded)),
-			refusal(impl("BadPayload").Call(jen.Lit(event), jen.Err()))...),
+			e.refusal(impl("BadPayload").Call(jen.Lit(event), jen.Err()))...),
 		call(arguments{"payload": decoded}),
 	}
 }
 
-func refusal(err jen.Code) []jen.Code {
-	return []jen.Code{jen.Id("out").Dot("Reset").Call(), jen.Return(jen.Id("s"), err)}
+func (e *emitter) refusal(err jen.Code) []jen.Code {
+	return []jen.Code{jen.Id("out").Dot("Reset").Call(), e.fail(err)}
 }
 
 func (e *emitter) declareAdvance() {
@@ -181,25 +184,20 @@ func (e *emitter) declareAdvance() {
 	}
 	public("Advance", false, "fires the timers that are due by now, each at its own deadline. Sending an event fires none.")
 	public("AdvanceOne", true, "fires the first timer that is due by now, and stops at its time. With none due it moves to now.")
-	e.declare(e.snapshotFunc("advance").Add(e.advanceSignature().params()).Params(e.stepResults()...).
-		Add(e.stepBody([]jen.Code{dynamicPayload(e.scope.noEvent)}, e.expiring()...)))
+	e.declareStepCall("", "advance", e.advanceSignature(), e.stepBody([]jen.Code{dynamicPayload(e.scope.noEvent)}, e.expiring(), e.reachNow()))
 }
 
-func (e *emitter) expiring() []jen.Code {
+func (e *emitter) expiring() jen.Code {
 	if !e.hasTimers() {
-		return nil
+		return jen.Null()
 	}
-	transition, now := jen.Id("transition"), jen.Id("now")
-	return []jen.Code{
-		step("s", "clock", "Time").Op("=").Add(snapshotField("clock")).Dot("Time"),
-		jen.For().Block(
-			jen.Add(transition).Op(":=").Add(step("s", "clock", "Expire")).Call(whole(step("s", "timers")), now),
-			jen.If(jen.Add(transition).Op("==").Add(impl("None"))).Block(jen.Break()),
-			e.count().Call(),
-			e.expire().Call(transition),
-			e.settling(),
-			jen.If(jen.Id("one")).Block(jen.Return(step("s"), jen.Nil())),
-		),
-		step("s", "clock", "Time").Op("=").Add(now),
-	}
+	transition := jen.Id("transition")
+	return jen.For().Block(
+		jen.Add(transition).Op(":=").Add(step("s", "clock", "Expire")).Call(whole(step("s", "timers")), jen.Id("now")),
+		jen.If(jen.Add(transition).Op("==").Add(impl("None"))).Block(jen.Break()),
+		e.count().Call(),
+		e.expire().Call(transition),
+		e.settling(),
+		jen.If(jen.Id("one")).Block(e.succeed(step("s"))),
+	)
 }

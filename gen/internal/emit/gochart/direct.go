@@ -40,7 +40,7 @@ func (e *emitter) directBody(tr *trigger) (body jen.Code, ok bool) {
 		}
 	})
 	return jen.Block(append(e.admission(),
-		when(!e.chart.Flat, snapshotField("clock").Dot("Time").Op("=").Id("now")), choice, jen.Return(jen.Id("s"), jen.Nil()),
+		when(!e.chart.Flat, snapshotField("clock").Dot("Time").Op("=").Id("now")), choice, e.succeed(jen.Id("s")),
 	)...), true
 }
 
@@ -57,7 +57,7 @@ func (e *emitter) directAttempt(t *model.Transition, isLast bool) (code []jen.Co
 		}
 		code = append(code, appendTo(jen.Id("out").Dot("Effects"), e.call(effect.Run, with.Code)))
 	}
-	code = append(code, e.move(t, jen.Id("s"), jen.Id("out")))
+	code = append(code, e.move(t, jen.Id("s"), jen.Id("out"), nil))
 	if t.Guard == nil {
 		return code, true
 	}

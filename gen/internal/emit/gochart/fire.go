@@ -27,10 +27,15 @@ func (e *emitter) fireAlone(t *model.Transition) []jen.Code {
 }
 
 func (e *emitter) firing(t *model.Transition) []jen.Code {
-	if isMove(t) && len(t.Effects) == 0 {
-		return []jen.Code{e.move(t, step("s"), step("out"))}
+	if !isMove(t) {
+		return slices.Concat(e.departure(t), []jen.Code{e.took().Call(jen.Lit(t.Index))}, e.requests(t.Effects), e.arrival(t))
 	}
-	return slices.Concat(e.departure(t), []jen.Code{e.took().Call(jen.Lit(t.Index))}, e.requests(t.Effects), e.arrival(t))
+	if last := len(t.Effects) - 1; last >= 0 && e.canHappen(t.Effects[last]) {
+		if call := e.compiledCall(t.Effects[last]); len(call.Stmts) == 0 {
+			return append(e.requests(t.Effects[:last]), e.move(t, step("s"), step("out"), call.Code))
+		}
+	}
+	return append(e.requests(t.Effects), e.move(t, step("s"), step("out"), nil))
 }
 
 // isMove reports whether a transition only swaps one leaf for another in a slot.
@@ -38,25 +43,31 @@ func isMove(t *model.Transition) bool {
 	return t.From.Parent == t.Domain && t.To.Parent == t.Domain && t.To == t.Destination() && exitsPlainly(t.From) && entersPlainly(t.To)
 }
 
-// move fires such a transition, but for its effects.
-func (e *emitter) move(t *model.Transition, snapshot, out jen.Code) jen.Code {
-	const name = "move"
+// move fires such a transition, with at most one of its effects. It is a single call, because
+// a processor can predict only so many: in a large chart each further one costs more than the step.
+func (e *emitter) move(t *model.Transition, snapshot, out, effect jen.Code) jen.Code {
+	name, what, withEffect := "move", "a transition between two leaves", effect != nil
+	if withEffect {
+		name, what = "moveWith", what+" and its effect"
+	}
 	e.method(helperSection, 0, name, func() jen.Code {
-		transition, from, to := jen.Id("transition"), jen.Id("from"), jen.Id("to")
+		transition, from, to, call := jen.Id("transition"), jen.Id("from"), jen.Id("to"), jen.Id("call")
 		result := func(field string) *jen.Statement { return jen.Id("out").Dot(field) }
-		return gofile.Doc("%s adds a transition between two leaves to the result, and returns its target. "+
-			"A copy in every case would be slower, to build and to run.", name).Add(noInline()).
+		return gofile.Doc("%s adds %s to the result, and returns its target. "+
+			"A copy in every case would be slower, to build and to run.", name, what).Add(noInline()).
 			Func().Params(jen.Id("out").Op("*").Add(e.public("Result"))).Id(name).
-			Params(jen.Add(transition).Int(), jen.List(from, to).Add(e.states.goType())).Add(e.states.goType()).Block(
+			Params(jen.Add(transition).Int(), jen.List(from, to).Add(e.states.goType()), when(withEffect, jen.Add(call, e.public("Call")))).
+			Add(e.states.goType()).Block(
 			result("Changed").Op("=").True(),
 			appendTo(result("Exited"), from),
 			appendTo(result("Transitions"), transition),
+			when(withEffect, appendTo(result("Effects"), call)),
 			appendTo(result("Entered"), to),
 			jen.Return(to),
 		)
 	})
 	return jen.Add(snapshot).Dot("active").Index(jen.Lit(e.layout.slot(t.Domain))).Op("=").
-		Add(out).Dot(name).Call(jen.Lit(t.Index), e.state(t.From), e.state(t.To))
+		Add(out).Dot(name).Call(jen.Lit(t.Index), e.state(t.From), e.state(t.To), when(withEffect, effect))
 }
 
 // departure exits the active descendants of a transition's domain.

@@ -43,9 +43,11 @@ type emitter struct {
 	states, events, effects enum
 	step, tables            string // private names
 	layout                  layout
+	wide                    bool // see maxCopied
 	scope                   scope
 	triggers                triggers
 	guards                  map[*model.Transition]goexpr.Fragment
+	calls                   map[*model.Effect]goexpr.Fragment
 	arguments               map[string]*argument // by effect name
 
 	phased  map[*model.Transition]bool // those that can fire beside others
@@ -58,8 +60,9 @@ func newEmitter(file *gofile.File, chart *model.Chart, bindings shape.Bindings) 
 		file: file, chart: chart, bindings: bindings, conv: conv, compiler: goexpr.New(file, conv),
 		step: file.Private("Step"), tables: file.Private("Tables"),
 		layout: newLayout(chart), scope: newScope(chart), triggers: newTriggers(chart),
-		phased: map[*model.Transition]bool{}, methods: map[string]*stepMethod{},
+		calls: map[*model.Effect]goexpr.Fragment{}, phased: map[*model.Transition]bool{}, methods: map[string]*stepMethod{},
 	}
+	e.wide = e.layout.isWide()
 	e.nameConstants()
 	e.compileGuards()
 	e.compileArguments()

@@ -43,7 +43,7 @@ func TestOutputGrowsLinearly(t *testing.T) {
 					test.first, copies(test.states, n), copies(test.transitions, n)))
 				return bytes.Count(source, []byte("\n"))
 			}
-			small, medium, large := lines(70), lines(140), lines(210)
+			small, medium, large := lines(130), lines(195), lines(260)
 			assert.InEpsilon(t, medium-small, large-medium, 0.05)
 		})
 	}

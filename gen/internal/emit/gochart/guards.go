@@ -33,6 +33,10 @@ func (e *emitter) ifEnabled(t *model.Transition, statements ...jen.Code) []jen.C
 	if !isConditional(t) {
 		return statements
 	}
+	// The guard of a wildcard is tried for many events, and that of a done would need parentheses.
+	if guard := e.guards[t]; t.Trigger != model.OnAnyEvent && t.Trigger != model.Done && len(guard.Stmts) == 0 {
+		return []jen.Code{jen.If(guard.Code).Block(statements...)}
+	}
 	condition := jen.Null()
 	if t.Trigger == model.Done {
 		condition = e.tablesCall("Completed", whole(step("s", "active")), e.state(t.From)).Add(when(t.Guard != nil, jen.Op("&&")))
@@ -43,7 +47,7 @@ func (e *emitter) ifEnabled(t *model.Transition, statements ...jen.Code) []jen.C
 	return []jen.Code{jen.If(condition).Block(statements...)}
 }
 
-// guard calls the method that holds a guard. Go inlines a simple one.
+// guard calls the method that holds a guard.
 func (e *emitter) guard(t *model.Transition) *jen.Statement {
 	name := "guard" + strconv.Itoa(t.Index)
 	return e.method(guardSection, t.Index, name, func() jen.Code {

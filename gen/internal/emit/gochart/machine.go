@@ -36,6 +36,8 @@ func (e *emitter) declareMachine() {
 	method("Start", signature{in, out}, e.stepResults(), start...)
 	method("Send", signature{s, {Name: "name", Type: jen.String()}, in, out}, e.stepResults(),
 		jen.Return(jen.Id("s").Dot("Deliver").Add(e.deliverSignature().call(later))))
+	inPlace := gofile.Param{Name: "s", Type: jen.Op("*").Add(s.Type)}
+	method("SendInPlace", signature{inPlace, {Name: "name", Type: jen.String()}, in, out}, []jen.Code{jen.Error()}, e.sendInPlace(later)...)
 	method("Advance", signature{s, in, {Name: "one", Type: jen.Bool()}, out}, e.stepResults(), advance...)
 	method("Restore", signature{{Name: "portable", Type: gofile.ValueType()}}, e.stepResults(),
 		jen.Return(jen.Id("Restore"+e.file.Name).Call(jen.Id("portable"))))

@@ -17,7 +17,10 @@ func (e *emitter) declareResult() {
 		call = e.public("Call")
 	}
 	e.declare(gofile.Doc("%sResult is what one call did. Pass the same one again, and a step allocates nothing for it.", e.file.Name).
-		Type().Add(e.public("Result")).Struct(jen.Qual(gofile.Chart, "Result").Types(e.states.goType(), call)))
+		Type().Add(e.public("Result")).Struct(
+		jen.Qual(gofile.Chart, "Result").Types(e.states.goType(), call),
+		when(e.wide, jen.Id("next").Add(e.public("Snapshot"), gofile.Comment("what a call works on; a local variable would move to the heap"))),
+	))
 	if len(e.chart.Effects) > 0 {
 		e.declareCall()
 		e.declareDispatch()

@@ -14,9 +14,9 @@ func (e *emitter) hasTimers() bool { return e.layout.timers.total > 0 }
 func (e *emitter) settles() bool { return e.hasTimers() || len(e.triggers.automatic) > 0 }
 
 func (e *emitter) declareStep() {
-	e.declare(gofile.Doc("%s is one call in progress. It works on a copy of the snapshot.", e.step).
+	e.declare(gofile.Doc("%s is one call in progress.", e.step).
 		Type().Id(e.step).StructFunc(func(g *jen.Group) {
-		g.Id("s").Add(e.public("Snapshot"))
+		g.Id("s").Add(when(e.wide, jen.Op("*")), e.public("Snapshot"))
 		g.Id("out").Op("*").Add(e.public("Result"))
 		g.Add(when(e.scope.readsContext, jen.Id("context").Add(e.contextType())))
 		g.Add(when(e.scope.readsState, jen.Id("before").Add(e.slotsType(), gofile.Comment("s.active as the microstep began"))))
