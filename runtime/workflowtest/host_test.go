@@ -197,6 +197,11 @@ func TestMistakesFailTheTest(t *testing.T) {
 			workflowtest.Script(tb, flow).On("draft").Return(1)
 			_, _ = flow.Start(t.Context(), workflowtest.NewHost(tb, flow), "r", value.Null())
 		},
+		`task "draft" has no scripted reply, and its method panicked: broken`: func(tb testing.TB, _ dynamic) {
+			flow := fixture.NewReview(&fixture.Tasks{Draft: func(context.Context, value.Value) (value.Value, error) { panic("broken") }})
+			workflowtest.Script(tb, flow)
+			_, _ = flow.Start(t.Context(), workflowtest.NewHost(tb, flow), "r", value.Null())
+		},
 		`the clock cannot advance by -1s`: func(tb testing.TB, flow dynamic) {
 			workflowtest.NewHost(tb, flow).Advance(-time.Second)
 		},

@@ -3,6 +3,7 @@ package workflowtest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/jarengen/jarengen/runtime/asl"
+	"github.com/jarengen/jarengen/runtime/graph"
 	"github.com/jarengen/jarengen/runtime/stepper"
 	"github.com/jarengen/jarengen/runtime/stepper/simulate"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -103,7 +105,11 @@ func (s *Tasks) perform(ctx context.Context, index int, input, with value.Value)
 			panic(cause)
 		}
 	}()
-	return s.program.Perform(ctx, index, input, with)
+	result, err := s.program.Perform(ctx, index, input, with)
+	if errors.Is(err, graph.ErrNilTasks) {
+		s.tb.Errorf("task %q has no scripted reply, and %v", task.name, err)
+	}
+	return result, err
 }
 
 // Return adds a reply: a Go value as encoding/json writes it, or a [value.Value].
