@@ -9,6 +9,7 @@ import (
 
 	"github.com/jarengen/jarengen/gen"
 	"github.com/jarengen/jarengen/gen/cover"
+	"github.com/jarengen/jarengen/runtime/dag"
 )
 
 var door = gen.Document{Path: "door.yaml", Text: []byte(`initial: shut
@@ -46,4 +47,12 @@ func TestRequireFailsOnWhatWasNeverTaken(t *testing.T) {
 func TestADocumentThatCannotBeReadIsAnError(t *testing.T) {
 	_, err := cover.New("nowhere.json").Report()
 	require.ErrorContains(t, err, "nowhere.json: JG0004")
+}
+
+func TestANodeCountsTheEdgesIntoIt(t *testing.T) {
+	coverage := cover.New("../../runtime/internal/fixture/diamond.json")
+	coverage.Node(dag.Record{Node: "join"})
+	report, err := coverage.Report()
+	require.NoError(t, err)
+	assert.Contains(t, report.String(), "2 of 5 transitions taken")
 }

@@ -65,14 +65,6 @@ func literal(pointer string, v value.Value) expr.Expr {
 	return &expr.Literal{Info: expr.At(pointer), Value: v}
 }
 
-// constant returns the value of a literal, and an absent one for any other expression.
-func constant(e expr.Expr) value.Value {
-	if e, ok := e.(*expr.Literal); ok {
-		return e.Value
-	}
-	return value.Value{}
-}
-
 func array(pointer string, parts ...expr.Expr) expr.Expr {
 	return &expr.Array{Info: expr.At(pointer), Parts: parts}
 }
@@ -81,7 +73,7 @@ func array(pointer string, parts ...expr.Expr) expr.Expr {
 func object(pointer string, pairs []expr.Pair) expr.Expr {
 	fixed, seen := &expr.Object{Info: expr.At(pointer)}, map[string]bool{}
 	for _, pair := range pairs {
-		name, known := constant(pair.Key).Text()
+		name, known := expr.Constant(pair.Key).Text()
 		if !known || seen[name] {
 			return &expr.Map{Info: expr.At(pointer), Pairs: pairs}
 		}

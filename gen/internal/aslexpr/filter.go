@@ -92,7 +92,7 @@ func (s *scanner) comparison(left expr.Expr) expr.Expr {
 		return compare(s.pointer, s.call("length", left), expr.Equal, s.operand())
 	case "empty":
 		mark, relation := s.rest, expr.Greater
-		if empty, ok := constant(s.operand()).Bool(); !ok {
+		if empty, ok := expr.Constant(s.operand()).Bool(); !ok {
 			return s.failAt(mark, BadPath, "empty takes true or false")
 		} else if empty {
 			relation = expr.Equal
@@ -129,7 +129,7 @@ func (s *scanner) word() expr.Expr {
 		return s.literal(scalar)
 	}
 	word := text.done()
-	if constant(word).Exists() {
+	if expr.Constant(word).Exists() {
 		return word
 	}
 	return &expr.Coalesce{Info: expr.At(s.pointer), Operands: []expr.Expr{s.call("parse-number", word), word}}

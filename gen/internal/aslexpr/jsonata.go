@@ -71,7 +71,7 @@ func (l *Lowerer) JSONata(node doc.Node, around Surroundings) expr.Expr {
 // Condition lowers a boolean, or an expression that has to give one.
 func (l *Lowerer) Condition(node doc.Node, around Surroundings) expr.Expr {
 	e := l.JSONata(node, around)
-	if constant(e).Kind() == value.KindBool {
+	if expr.Constant(e).Kind() == value.KindBool {
 		return e
 	}
 	return expr.NewCall(node.Pointer, "condition", e)
@@ -110,7 +110,7 @@ func narrowContext(e expr.Expr) {
 		}
 		context, ok := call.Args[0].(*expr.Path)
 		if ok && len(context.Segments) == 1 && context.Segments[0].Selectors[0] == expr.Name(model.RootContext) {
-			name, _ := constant(call.Args[1]).Text()
+			name, _ := expr.Constant(call.Args[1]).Text()
 			call.Args[0] = object(call.Pointer, []expr.Pair{{Key: call.Args[1], Value: member(call.Pointer, context, name)}})
 		}
 	}

@@ -85,7 +85,7 @@ func afterPut(into, result *shape.Type, steps []expr.Expr) *shape.Type {
 	if len(steps) == 0 {
 		return result
 	}
-	name, isName := constant(steps[0]).Text()
+	name, isName := expr.Constant(steps[0]).Text()
 	if !isName {
 		return shape.AnyType
 	}

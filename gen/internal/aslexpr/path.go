@@ -190,10 +190,10 @@ func (p path) get(base, key expr.Expr) expr.Expr {
 
 // selectorOf returns nil for a key that is known only at run time.
 func selectorOf(key expr.Expr) expr.Selector {
-	if name, ok := constant(key).Text(); ok {
+	if name, ok := expr.Constant(key).Text(); ok {
 		return expr.Name(name)
 	}
-	if index, ok := constant(key).Int(); ok {
+	if index, ok := expr.Constant(key).Int(); ok {
 		return expr.Index(index)
 	}
 	return nil

@@ -126,7 +126,7 @@ func (s *scanner) bracketed() step {
 			read.keys = append(read.keys, s.index())
 		}
 	}
-	if start, ok := constant(read.keys[0]).Int(); ok && len(read.keys) == 1 && s.token(":") {
+	if start, ok := expr.Constant(read.keys[0]).Int(); ok && len(read.keys) == 1 && s.token(":") {
 		return step{selector: s.slice(start)}
 	}
 	return read

@@ -55,7 +55,7 @@ func (s *scanner) newText() *textBuilder { return &textBuilder{pointer: s.pointe
 func (t *textBuilder) write(text string) { t.fixed.WriteString(text) }
 
 func (t *textBuilder) add(part expr.Expr) {
-	if text, ok := constant(part).Text(); ok {
+	if text, ok := expr.Constant(part).Text(); ok {
 		t.write(text)
 		return
 	}
@@ -111,7 +111,7 @@ func (l *Lowerer) setting(pointer, name string) expr.Expr {
 func (s *scanner) numberPlaceholder() expr.Expr {
 	mark := s.rest
 	text := s.placeholder("")
-	if constant(text).Exists() {
+	if expr.Constant(text).Exists() {
 		return s.failAt(mark, BadPlaceholder, "a placeholder that stays text cannot stand for a number")
 	}
 	return numberIn(s.pointer, text, s.since(mark))

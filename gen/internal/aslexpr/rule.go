@@ -148,7 +148,7 @@ func (l *Lowerer) test(name string, variable, operand doc.Node, data expr.Expr) 
 	} else {
 		answer = expr.NewCall(pointer, typeTests[name], subject.value())
 	}
-	if wanted, _ := constant(l.operand(name, "Boolean", operand)).Bool(); !wanted {
+	if wanted, _ := expr.Constant(l.operand(name, "Boolean", operand)).Bool(); !wanted {
 		return not(pointer, answer)
 	}
 	return answer

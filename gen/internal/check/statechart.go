@@ -51,10 +51,6 @@ var stateKinds = map[string]model.StateKind{
 	"final": model.Final, "history": model.ShallowHistory,
 }
 
-func isHistory(state *model.State) bool {
-	return state.Kind == model.ShallowHistory || state.Kind == model.DeepHistory
-}
-
 func (c *statechartChecker) state(n doc.Node) {
 	c.expect(n, "id")
 	misspelt := c.shape.Unknown(n)
@@ -118,7 +114,7 @@ func (c *statechartChecker) link() {
 		switch {
 		case parent == nil:
 			c.chart.Roots = append(c.chart.Roots, state)
-		case isHistory(state):
+		case state.IsHistory():
 			parent.Histories = append(parent.Histories, state)
 		default:
 			parent.Children = append(parent.Children, state)
@@ -150,7 +146,7 @@ func (c *statechartChecker) settleKind(state *model.State) {
 	if state.Kind == model.Atomic && len(state.Children) > 0 && !n.Member("type").Exists() {
 		state.Kind = model.Compound
 	}
-	if len(state.Children) == 0 && (c.orphans || c.nameless) && !isHistory(state) {
+	if len(state.Children) == 0 && (c.orphans || c.nameless) && !state.IsHistory() {
 		c.doubtful[state] = state.Kind != model.Final
 		return
 	}
@@ -182,7 +178,7 @@ func (c *statechartChecker) kindProblem(state *model.State) string {
 		return "has a history state and no other children to remember"
 	case state.Kind == model.Final && !childless:
 		return "is final, so it cannot have children"
-	case !isHistory(state):
+	case !state.IsHistory():
 		return ""
 	case !childless:
 		return "is a history state, so it cannot have children"
@@ -205,7 +201,7 @@ func (c *statechartChecker) initialChild(state *model.State, n doc.Node) {
 	case state.Initial == nil || c.doubtful[state.Initial] && state.Initial.Parent == nil:
 	case state.Initial.Parent != state:
 		c.fail(n, codeStatechart, "%q must start in one of its own children, and %q is not one", state.ID, state.Initial.ID)
-	case isHistory(state.Initial):
+	case state.Initial.IsHistory():
 		c.fail(n, codeStatechart, "%q cannot start in the history state %q", state.ID, state.Initial.ID)
 	}
 }

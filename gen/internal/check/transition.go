@@ -12,7 +12,7 @@ func (c *statechartChecker) transition(n doc.Node) {
 	sure := from != nil && !c.doubtful[from]
 	if sure && from.Kind == model.Final {
 		c.fail(n.Member("from"), codeStatechart, "a transition cannot leave the final state %q", from.ID)
-	} else if sure && isHistory(from) {
+	} else if sure && from.IsHistory() {
 		c.fail(n.Member("from"), codeStatechart, "a transition cannot leave the history state %q", from.ID)
 	}
 	t := c.trigger(n)

@@ -49,6 +49,14 @@ type Literal struct {
 	Value value.Value
 }
 
+// Constant returns the value of a literal, and an absent one for any other expression.
+func Constant(e Expr) value.Value {
+	if e, ok := e.(*Literal); ok {
+		return e.Value
+	}
+	return value.Value{}
+}
+
 // Root is `$`, the query's input.
 type Root struct{ Info }
 

@@ -78,14 +78,6 @@ func (l *lowerer) loop(name string, start *expr.Call, turns ...expr.Turn) *expr.
 	return &expr.Loop{Info: l.at(), Name: name, Start: start, Passes: [][]expr.Turn{turns}}
 }
 
-// constant returns the value of a literal, and an absent one for any other expression.
-func constant(e expr.Expr) value.Value {
-	if e, ok := e.(*expr.Literal); ok {
-		return e.Value
-	}
-	return value.Value{}
-}
-
 // truth casts to a boolean, unless e is one or undefined.
 func (l *lowerer) truth(e expr.Expr) expr.Expr {
 	switch e := e.(type) {

@@ -28,7 +28,7 @@ func (l *lowerer) invoke(n *node, args []expr.Expr, s scope, tail expr.Expr) exp
 		row := library[callee.text]
 		if args = append(args, l.all(n.parts[1:], s)...); tail != nil && new(row.signature()).CallsArgument() {
 			for i := min(len(args)-1, 1); 0 <= i && i < len(args); i++ { // the first of several is data
-				if !constant(args[i]).Exists() && n.parts[i+1].kind != regexpNode {
+				if !expr.Constant(args[i]).Exists() && n.parts[i+1].kind != regexpNode {
 					args[i] = l.call("Unprepared", args[i], l.text(row.Name))
 				}
 			}
@@ -170,7 +170,7 @@ func (l *lowerer) libraryCall(n *node, row *Function, focus expr.Expr, args []ex
 func literalArguments(params run.Parameters, args []expr.Expr) (literals []value.Value, computed []bool, ok bool) {
 	fits := func(shift int) bool {
 		for i, p := range params[shift:] {
-			if i >= len(args) && !p.Optional && !p.Context || i < len(args) && constant(args[i]).Exists() && !p.Accepts(constant(args[i])) {
+			if i >= len(args) && !p.Optional && !p.Context || i < len(args) && expr.Constant(args[i]).Exists() && !p.Accepts(expr.Constant(args[i])) {
 				return false
 			}
 		}
@@ -180,7 +180,7 @@ func literalArguments(params run.Parameters, args []expr.Expr) (literals []value
 	if len(params) > 0 && params[0].Context && fits(1) {
 		if len(args) == 0 || !fits(0) {
 			shift = 1
-		} else if !constant(args[0]).Exists() {
+		} else if !expr.Constant(args[0]).Exists() {
 			return nil, nil, false
 		}
 	}
@@ -192,7 +192,7 @@ func literalArguments(params run.Parameters, args []expr.Expr) (literals []value
 		computed[i] = true
 	}
 	for i, arg := range args {
-		literals[shift+i], computed[shift+i] = constant(arg), !constant(arg).Exists()
+		literals[shift+i], computed[shift+i] = expr.Constant(arg), !expr.Constant(arg).Exists()
 	}
 	return literals, computed, true
 }

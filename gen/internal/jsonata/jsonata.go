@@ -55,7 +55,7 @@ func Lower(source string, options Options) (e expr.Expr, problem *Problem) {
 	}()
 	root := parse(source, &options)
 	l := &lowerer{Options: options, root: root, asked: map[*node]expr.Expr{}, seeks: root.seeks()}
-	if e = l.block([]*node{root}, scope{focus: l.input, top: true}, nil); constant(e).Exists() {
+	if e = l.block([]*node{root}, scope{focus: l.input, top: true}, nil); expr.Constant(e).Exists() {
 		return e, nil
 	}
 	return l.call("Result", e), nil

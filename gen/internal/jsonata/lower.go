@@ -161,7 +161,7 @@ func (l *lowerer) binary(n *node, s scope) expr.Expr {
 	if fresh, ok := right.(*expr.Call); ok && n.text == "in" && fresh.Op == operators["Fresh"] && n.parts[1].kind == arrayNode {
 		right = fresh.Args[0] // only its items count
 	}
-	if (n.text == "=" || n.text == "!=" || n.text == "in") && !constant(left).Exists() && !constant(right).Exists() {
+	if (n.text == "=" || n.text == "!=" || n.text == "in") && !expr.Constant(left).Exists() && !expr.Constant(right).Exists() {
 		left = l.call("Comparable", left)
 	}
 	switch n.text {
@@ -194,11 +194,11 @@ func (l *lowerer) array(n *node, s scope) expr.Expr {
 	constants := make([]value.Value, len(parts))
 	for i, part := range parts {
 		if n.parts[i].kind == arrayNode { // which stays one item
-			if parts[i] = (&expr.Array{Info: l.at(), Parts: []expr.Expr{part}}); constant(part).Exists() {
-				parts[i] = l.literal(value.Array(constant(part)))
+			if parts[i] = (&expr.Array{Info: l.at(), Parts: []expr.Expr{part}}); expr.Constant(part).Exists() {
+				parts[i] = l.literal(value.Array(expr.Constant(part)))
 			}
 		}
-		constants[i] = constant(parts[i])
+		constants[i] = expr.Constant(parts[i])
 	}
 	var array expr.Expr = l.call("Array", parts...)
 	if folded, err := run.Array(constants...); err == nil && allExist(constants) {
@@ -257,8 +257,8 @@ func (l *lowerer) members(n *node, order value.Value, s scope) expr.Expr {
 	for name, place := range order.Members() {
 		i, _ := place.Int()
 		member := l.lower(n.parts[2*i+1], s)
-		if object.Members = append(object.Members, expr.Member{Name: name, Value: member}); constant(member).Exists() {
-			constants = append(constants, value.Member{Name: name, Value: constant(member)})
+		if object.Members = append(object.Members, expr.Member{Name: name, Value: member}); expr.Constant(member).Exists() {
+			constants = append(constants, value.Member{Name: name, Value: expr.Constant(member)})
 		}
 	}
 	if len(constants) == order.Len() {

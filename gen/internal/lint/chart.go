@@ -40,14 +40,10 @@ func (l *linter) chart(chart *model.Chart) {
 	c.endlessLoops()
 }
 
-func isHistory(s *model.State) bool {
-	return s.Kind == model.ShallowHistory || s.Kind == model.DeepHistory
-}
-
 func (c *chartLinter) unreachable(s *model.State) {
 	switch {
 	case s.Parent != nil && !c.reached[s.Parent.Index]:
-	case isHistory(s):
+	case s.IsHistory():
 		c.warn(codeUnreachable, s.Pointer, "the history state %q is never used: only a transition to it restores %q", s.ID, s.Parent.ID)
 	default:
 		c.warn(codeUnreachable, s.Pointer, "the state %q cannot be reached from the initial state", s.ID)

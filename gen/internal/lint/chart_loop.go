@@ -14,7 +14,7 @@ func (c *chartLinter) endlessLoops() {
 	landing := make([]*model.State, len(c.States)) // the leaf to follow when a state is entered; nil if none is sure
 	var leaves []*model.State
 	for i, s := range slices.Backward(c.States) {
-		if len(s.Children) == 0 && !isHistory(s) && !disturbed[i] && c.reached[i] {
+		if len(s.Children) == 0 && !s.IsHistory() && !disturbed[i] && c.reached[i] {
 			landing[i], leaves = s, append(leaves, s)
 		}
 		for _, child := range s.Children {

@@ -44,6 +44,9 @@ type State struct {
 // Contains reports whether other is s or lies below it.
 func (s *State) Contains(other *State) bool { return s.Index <= other.Index && other.Index <= s.Last }
 
+// IsHistory reports whether s is a history state, shallow or deep.
+func (s *State) IsHistory() bool { return s.Kind == ShallowHistory || s.Kind == DeepHistory }
+
 // Trigger is what makes a transition a candidate.
 type Trigger uint8
 

@@ -123,7 +123,7 @@ func (t *Transition) mayEnter(s *State) bool {
 
 // Destination is the target, or the parent of a target that is a history state.
 func (t *Transition) Destination() *State {
-	if t.To.Kind == ShallowHistory || t.To.Kind == DeepHistory {
+	if t.To.IsHistory() {
 		return t.To.Parent
 	}
 	return t.To

@@ -105,15 +105,15 @@ func (p *program) Start(runID string, input value.Value, now float64) (stepper.R
 // Seed decides all of a run's random numbers, UUIDs and tokens.
 type Seed [16]byte
 
-// Seeded is the program of a [Machine]. It lets a test, or a replay, repeat a run exactly.
-type Seeded interface {
+// seeded is the program of a [Machine]. It lets a test, or a replay, repeat a run exactly.
+type seeded interface {
 	StartSeeded(runID string, input value.Value, now float64, seed Seed) (stepper.Run, error)
 }
 
 // StartSeeded begins a run of any program. Only a state machine has a use for the seed.
 func StartSeeded(program stepper.Program, runID string, input value.Value, now float64, seed Seed) (stepper.Run, error) {
-	if seeded, ok := program.(Seeded); ok {
-		return seeded.StartSeeded(runID, input, now, seed)
+	if program, ok := program.(seeded); ok {
+		return program.StartSeeded(runID, input, now, seed)
 	}
 	return program.Start(runID, input, now)
 }
