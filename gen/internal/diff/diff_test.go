@@ -1,6 +1,7 @@
 package diff_test
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -75,6 +76,26 @@ func TestATimerThatIsReplacedIsMisread(t *testing.T) {
 	breaks := edited(t, player, `"after": 5000, "to": "dim"`, `"after": 60000, "to": "off"`).Breaks
 	require.Len(t, breaks, 1)
 	assert.Contains(t, breaks[0], `would silently become the timer from "bright" to "off"`)
+}
+
+func TestManyRegionsAllocateInProportion(t *testing.T) {
+	allocations := func(regions int) float64 {
+		var states, timers []string
+		for i := range regions {
+			states = append(states, fmt.Sprintf(`{"id": "r%d", "parent": "top", "initial": "a%[1]d"},
+				{"id": "a%[1]d", "parent": "r%[1]d"}, {"id": "b%[1]d", "parent": "r%[1]d"}`, i))
+			timers = append(timers, fmt.Sprintf(`{"from": "a%d", "after": 5, "to": "b%[1]d"}`, i))
+		}
+		text := fmt.Sprintf(`{"$fsm": "0.2", "initial": "top", "states": [{"id": "top", "type": "parallel"}, %s], "transitions": [%s]}`,
+			strings.Join(states, ","), strings.Join(timers, ","))
+		slower := strings.Replace(text, `"after": 5`, `"after": 6`, 1)
+		return testing.AllocsPerRun(1, func() {
+			difference, faults := gen.Diff(gen.Document{Path: "a.json", Text: []byte(text)}, gen.Document{Path: "a.json", Text: []byte(slower)})
+			require.Empty(t, faults)
+			require.Len(t, difference.Notes, 1)
+		})
+	}
+	assert.Less(t, allocations(300), 11*allocations(30))
 }
 
 func TestAMachineWithoutStatesStoresNothing(t *testing.T) {

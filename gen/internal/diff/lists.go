@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/jarengen/jarengen/gen/internal/model"
@@ -13,67 +14,107 @@ type lists struct {
 	all    bool
 	parts  []*lists
 	parent *lists
+	depth  int
 }
 
 // listsOf returns the lists of the states below a state, down to the leaves or only to its children.
-func listsOf(all bool, children []*model.State, deep bool) *lists {
-	l := &lists{all: all}
+func listsOf(all bool, children []*model.State, deep bool, depth int) *lists {
+	l := &lists{all: all, depth: depth}
 	for _, child := range children {
-		part := &lists{}
+		part := &lists{depth: depth + 1}
 		if deep {
-			part = listsOf(child.Kind == model.Parallel, child.Children, deep)
+			part = listsOf(child.Kind == model.Parallel, child.Children, deep, depth+1)
 		}
 		part.id, part.parent, l.parts = child.ID, l, append(l.parts, part)
 	}
 	return l
 }
 
-func configurations(chart *model.Chart) *lists { return listsOf(false, chart.Roots, true) }
+func configurations(chart *model.Chart) *lists { return listsOf(false, chart.Roots, true, 0) }
 
 func records(history *model.State) *lists {
-	return listsOf(history.Parent.Kind == model.Parallel, history.Parent.Children, history.Kind == model.DeepHistory)
+	return listsOf(history.Parent.Kind == model.Parallel, history.Parent.Children, history.Kind == model.DeepHistory, 0)
 }
 
 func (l *lists) leaves() []*lists {
-	if len(l.parts) == 0 && l.parent != nil { // a flat machine may have no states at all
-		return []*lists{l}
-	}
 	var leaves []*lists
-	for _, part := range l.parts {
-		leaves = append(leaves, part.leaves()...)
-	}
+	l.eachLeaf(func(leaf *lists) bool {
+		leaves = append(leaves, leaf)
+		return true
+	})
 	return leaves
 }
 
-// companions returns the leaves that can be in one list with some leaf of l, apart from its own.
-func (l *lists) companions() []*lists {
-	var found []*lists
-	for ; l.parent != nil; l = l.parent {
-		if l.parent.all {
-			for _, sibling := range l.parent.parts {
-				if sibling != l {
-					found = append(found, sibling.leaves()...)
+func (l *lists) eachLeaf(yield func(*lists) bool) bool {
+	if len(l.parts) == 0 && l.parent != nil { // a flat machine may have no states at all
+		return yield(l)
+	}
+	return !slices.ContainsFunc(l.parts, func(part *lists) bool { return !part.eachLeaf(yield) })
+}
+
+// companions yields the leaves that can be in one list with some leaf of l, apart from its own.
+func (l *lists) companions() iter.Seq[*lists] {
+	return func(yield func(*lists) bool) {
+		for region := l.region(); region != nil; region = region.parent.region() {
+			for _, sibling := range region.parent.parts {
+				if sibling != region && !sibling.eachLeaf(yield) {
+					return
 				}
 			}
 		}
 	}
-	return found
+}
+
+// region returns the nearest of l and its ancestors that is needed beside its siblings, or nil.
+// All that have one region have the same companions.
+func (l *lists) region() *lists {
+	for ; l.parent != nil; l = l.parent {
+		if l.parent.all {
+			return l
+		}
+	}
+	return nil
+}
+
+// goesWith reports whether a leaf is a companion of another.
+func (l *lists) goesWith(other *lists) bool {
+	for l != other {
+		if l.depth < other.depth {
+			l, other = other, l
+		}
+		l = l.parent
+	}
+	return l.all && len(l.parts) > 0
 }
 
 // find returns a list whose ids are all allowed, or nil.
 func (l *lists) find(allowed func(id string) bool) []string {
-	if len(l.parts) == 0 && l.parent != nil && allowed(l.id) {
+	if !l.has(allowed) {
+		return nil
+	}
+	if len(l.parts) == 0 {
 		return []string{l.id}
 	}
 	var list []string
 	for _, part := range l.parts {
-		found := part.find(allowed)
-		if l.all == (found == nil) { // a needed part has none, or one part is enough and has one
-			return found
+		if list = append(list, part.find(allowed)...); !l.all && list != nil {
+			break
 		}
-		list = append(list, found...)
 	}
 	return list
+}
+
+// has reports whether there is such a list.
+func (l *lists) has(allowed func(id string) bool) bool {
+	if len(l.parts) == 0 {
+		return l.parent != nil && allowed(l.id)
+	}
+	for _, part := range l.parts {
+		if part.has(allowed) != l.all { // a needed part has none, or one part is enough and has one
+			return !l.all
+		}
+	}
+	return l.all
 }
 
 // index returns the parts of l at every depth, by id.
@@ -98,27 +139,39 @@ func idSet(leaves []*lists) map[string]bool {
 func misfits(before, after *lists, gone func(id string) string) []string {
 	var reasons []string
 	current, excluded := after.index(), map[string]bool{}
-	isLeaf := func(id string) bool { return current[id] != nil && len(current[id].parts) == 0 }
+	leafOf := func(id string) *lists {
+		if l := current[id]; l != nil && len(l.parts) == 0 {
+			return l
+		}
+		return nil
+	}
+	fitting := map[[2]*lists]bool{} // regions, old and new, whose leaves have lost no companion
 	for _, leaf := range before.leaves() {
-		if !isLeaf(leaf.id) {
+		now := leafOf(leaf.id)
+		if now == nil {
 			reasons = append(reasons, quote(leaf.id)+", which "+gone(leaf.id))
 			continue
 		}
-		companions := idSet(current[leaf.id].companions())
-		for _, other := range leaf.companions() {
-			if isLeaf(other.id) && !companions[other.id] && !excluded[other.id] {
+		regions := [2]*lists{leaf.region(), now.region()}
+		if fitting[regions] {
+			continue
+		}
+		for other := range leaf.companions() {
+			if l := leafOf(other.id); l != nil && !now.goesWith(l) && !excluded[other.id] {
 				reasons, excluded[leaf.id] = append(reasons, quote(leaf.id)+" and "+quote(other.id)+", which now exclude each other"), true
 				break
 			}
 		}
+		fitting[regions] = !excluded[leaf.id]
 	}
-	reported := map[string]bool{}
+	reported, tried := map[string]bool{}, map[*lists]bool{nil: true}
 	for _, leaf := range after.leaves() {
-		companions := idSet(leaf.companions())
-		if len(companions) == 0 {
+		if tried[leaf.region()] {
 			continue
 		}
-		if list := quoteAll(before.find(func(id string) bool { return companions[id] })); list != "" && !reported[list] {
+		tried[leaf.region()] = true
+		isCompanion := func(id string) bool { l := leafOf(id); return l != nil && leaf.goesWith(l) }
+		if list := quoteAll(before.find(isCompanion)); list != "" && !reported[list] {
 			reasons, reported[list] = append(reasons, list+" and nothing of the region where "+quote(leaf.id)+" now is"), true
 		}
 	}

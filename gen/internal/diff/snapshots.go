@@ -136,11 +136,12 @@ func (j snapshotJudge) moved(old *model.Transition) string {
 // overlap tells whether the snapshots in an old state are in a new one: some of them, and all.
 func (j snapshotJudge) overlap(old, current *model.State) (sometimes, always bool) {
 	from, inside := j.old[old.ID], idSet(j.current[current.ID].leaves())
-	sometimes = slices.ContainsFunc(append(from.leaves(), from.companions()...), func(leaf *lists) bool { return inside[leaf.id] })
+	isInside := func(leaf *lists) bool { return inside[leaf.id] }
+	sometimes = slices.ContainsFunc(from.leaves(), isInside) || slices.ContainsFunc(slices.Collect(from.companions()), isInside)
 	outside := func(id string) bool { return !inside[id] }
-	always = from.find(outside) == nil
+	always = !from.has(outside)
 	for l := from; l.parent != nil && !always; l = l.parent {
-		always = l.parent.all && l.parent.find(outside) == nil
+		always = l.parent.all && !l.parent.has(outside)
 	}
 	return sometimes, always
 }
