@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"hash/maphash"
 	"slices"
 	"strconv"
 
@@ -90,23 +91,54 @@ func anyOrder(path string, want, got value.Value) []string {
 	if !both(value.KindArray, want, got) {
 		return whole(path, want, got)
 	}
-	var missing []value.Value
-	surplus := got.AppendChildren(nil)
-	for _, item := range want.Items() {
-		if i := slices.IndexFunc(surplus, func(other value.Value) bool { return whole("", item, other) == nil }); i >= 0 {
-			surplus = slices.Delete(surplus, i, i+1)
-		} else {
-			missing = append(missing, item)
-		}
+	surplus, alike := got.AppendChildren(nil), map[uint64][]int{}
+	for i, call := range slices.Backward(surplus) {
+		hash := hashOf(call)
+		alike[hash] = append(alike[hash], i)
 	}
 	var differences []string
-	for _, call := range missing {
+wanted:
+	for _, call := range want.Items() {
+		hash := hashOf(call)
+		for at, i := range slices.Backward(alike[hash]) {
+			if whole("", call, surplus[i]) == nil {
+				surplus[i], alike[hash] = value.Value{}, slices.Delete(alike[hash], at, at+1)
+				continue wanted
+			}
+		}
 		differences = append(differences, fmt.Sprintf("%s: missing call %s", path, show(call)))
 	}
 	for _, call := range surplus {
-		differences = append(differences, fmt.Sprintf("%s: unexpected call %s", path, show(call)))
+		if call.Exists() {
+			differences = append(differences, fmt.Sprintf("%s: unexpected call %s", path, show(call)))
+		}
 	}
 	return differences
+}
+
+var hashSeed = maphash.MakeSeed()
+
+// hashOf is the same for values between which [whole] finds no difference.
+func hashOf(v value.Value) uint64 {
+	type part struct {
+		name  string
+		index int
+		hash  uint64
+	}
+	if number, ok := v.Float(); ok {
+		return maphash.Comparable(hashSeed, number)
+	}
+	if v.Kind() != value.KindObject && v.Kind() != value.KindArray {
+		return maphash.String(hashSeed, v.String())
+	}
+	sum := uint64(v.Kind())
+	for name, member := range v.Members() {
+		sum += maphash.Comparable(hashSeed, part{name: name, hash: hashOf(member)})
+	}
+	for i, item := range v.Items() {
+		sum += maphash.Comparable(hashSeed, part{index: i, hash: hashOf(item)})
+	}
+	return sum
 }
 
 // snapshot ignores how often a run was saved, which is the implementation's business.

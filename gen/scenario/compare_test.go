@@ -22,10 +22,23 @@ func TestCompareOutcome(t *testing.T) {
 		{"an unexpected error", `{"a":1,"b":2}`, `{"error":{"code":"X"}}`, `/error: want nothing, got {"code":"X"}`},
 		{"calls in any order", `{"calls":{"t":[1,2,1]}}`, `{"calls":{"t":[1,1,2]}}`, ``},
 		{"calls are counted", `{"calls":{"t":[1,1]}}`, `{"calls":{"t":[1,2]}}`, "/calls/t: missing call 1\n/calls/t: unexpected call 2"},
+		{"calls in any spelling", `{"calls":{"t":[{"a":-0,"b":[9007199254740993]}]}}`, `{"calls":{"t":[{"b":[9007199254740993],"a":0.0}]}}`, ``},
+		{"calls with exact integers", `{"calls":{"t":[9007199254740993,9007199254740992]}}`, `{"calls":{"t":[9007199254740992,9007199254740993]}}`, ``},
 		{"calls are whole", `{"calls":{}}`, `{"calls":{"t":[1]}}`, `/calls/t: want nothing, got [1]`},
 		{"any generation", `{"snapshot":{"generation":1,"a":1}}`, `{"snapshot":{"generation":9,"a":2}}`, `/snapshot/a: want 1, got 2`},
 	} {
 		differences := compareOutcome(value.MustParse(c.want), value.MustParse(c.got))
 		assert.Equal(t, c.differences, strings.Join(differences, "\n"), c.name)
 	}
+}
+
+func TestManyCallsAreNotComparedInPairs(t *testing.T) {
+	const calls = 500
+	var want, got value.ArrayBuilder
+	for i := range int64(calls) {
+		want.Add(value.Object().With("id", value.Int(i)))
+		got.Add(value.Object().With("id", value.Int(calls-1-i)))
+	}
+	forward, backward := want.Value(), got.Value()
+	assert.Less(t, testing.AllocsPerRun(1, func() { assert.Empty(t, anyOrder("", forward, backward)) }), 20.0*calls)
 }

@@ -44,6 +44,29 @@ func newDocument(file string, text []byte, format check.Format, origin position)
 	return d
 }
 
+// library holds the documents that have been accepted, since many scenarios share one.
+type library map[edition]*document
+
+type edition struct {
+	file, text string
+	format     check.Format
+}
+
+// document is like [newDocument].
+func (l library) document(file string, text []byte, format check.Format, origin position) *document {
+	key := edition{file, string(text), format}
+	if known := l[key]; known != nil {
+		again := *known
+		again.origin = origin
+		return &again
+	}
+	d := newDocument(file, text, format, origin)
+	if d.checked != nil {
+		l[key] = d
+	}
+	return d
+}
+
 // refused describes the refusal as a scenario's "refused" does.
 func (d *document) refused() value.Value {
 	first := d.refusal[0]

@@ -22,9 +22,10 @@ func Read(paths ...string) ([]*Scenario, error) {
 	var (
 		all      []*Scenario
 		mistakes []error
+		known    = library{}
 	)
 	for _, path := range paths {
-		scenarios, err := readFile(path)
+		scenarios, err := readFile(path, known)
 		all, mistakes = append(all, scenarios...), append(mistakes, err)
 	}
 	if err := errors.Join(mistakes...); err != nil {
@@ -33,7 +34,7 @@ func Read(paths ...string) ([]*Scenario, error) {
 	return all, nil
 }
 
-func readFile(path string) ([]*Scenario, error) {
+func readFile(path string, known library) ([]*Scenario, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,7 @@ func readFile(path string) ([]*Scenario, error) {
 	if strings.EqualFold(filepath.Ext(path), ".jsonl") {
 		texts = bytes.Split(data, []byte("\n"))
 	}
-	r := &reader{names: map[string]position{}}
+	r := &reader{library: known, names: map[string]position{}}
 	var scenarios []*Scenario
 	for i, text := range texts {
 		if len(bytes.TrimSpace(text)) > 0 {
@@ -58,6 +59,7 @@ func readFile(path string) ([]*Scenario, error) {
 
 // reader reads the scenarios of one file.
 type reader struct {
+	library  library
 	names    map[string]position
 	mistakes []error
 
@@ -132,7 +134,7 @@ func (r *reader) document(scenario doc.Node, text []byte) *document {
 			r.failf(node, "%v", err)
 			return nil
 		}
-		return newDocument("", raw["document"], check.Format(name), r.at(node))
+		return r.library.document("", raw["document"], check.Format(name), r.at(node))
 	}
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(r.origin.path), path)
@@ -142,7 +144,7 @@ func (r *reader) document(scenario doc.Node, text []byte) *document {
 		r.failf(node, "cannot read the document: %v", err)
 		return nil
 	}
-	return newDocument(path, data, check.Format(name), position{path, 1, 1})
+	return r.library.document(path, data, check.Format(name), position{path, 1, 1})
 }
 
 func (r *reader) tasks(tasks doc.Node) {

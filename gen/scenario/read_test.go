@@ -66,3 +66,12 @@ func TestADocumentIsFoundBesideItsScenario(t *testing.T) {
 	require.Len(t, scenarios, 1)
 	assert.Empty(t, scenarios[0].document.refusal)
 }
+
+func TestASharedDocumentIsCheckedOnce(t *testing.T) {
+	scenarios, err := readText(t, "s.jsonl", `{"name":"a","document":`+toggle+"}\n"+`{"name":"b","document":`+toggle+"}")
+	require.NoError(t, err)
+	first, second := scenarios[0].document, scenarios[1].document
+	require.NotNil(t, first.checked)
+	assert.Same(t, first.checked, second.checked)
+	assert.Equal(t, "s.jsonl:2:24", second.origin.String())
+}
