@@ -49,7 +49,7 @@ func (e *Engine) Inspect(ctx context.Context, key workflow.Key) (*Inspection, er
 
 // Data returns the run's state in the stored format. That of a state machine yields its task tokens.
 func (i *Inspection) Data(ctx context.Context) (value.Value, error) {
-	entries, err := i.client.entries(ctx, &i.run, i.run.Base, i.run.Generation)
+	entries, err := i.client.entries(ctx, &i.run)
 	if err != nil {
 		return value.Value{}, err
 	}
@@ -74,7 +74,11 @@ func resultOf(run *store.Run) (value.Value, error) {
 
 // History returns the entries of the writes from one to another, both included and counted from 1.
 func (i *Inspection) History(ctx context.Context, from, to int64) ([]Entry, error) {
-	commits, err := i.client.entries(ctx, &i.run, from, min(to, i.Writes))
+	var commits []store.Entry
+	err := i.client.try(ctx, "reading", i.Key, func() (err error) {
+		commits, err = i.client.store.History(ctx, i.run.ID, from, min(to, i.Writes))
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -88,16 +88,17 @@ func (c client) load(ctx context.Context, run *store.Run) (stepper.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	entries, err := c.entries(ctx, run, run.Base, run.Generation)
+	entries, err := c.entries(ctx, run)
 	if err != nil {
 		return nil, err
 	}
 	return resume(program, run, entries)
 }
 
-func (c client) entries(ctx context.Context, run *store.Run, from, to int64) (entries []store.Entry, err error) {
+// entries returns those that make up a run's state.
+func (c client) entries(ctx context.Context, run *store.Run) (entries []store.Entry, err error) {
 	err = c.try(ctx, "reading", run.Key, func() error {
-		entries, err = c.store.Journal(ctx, run.ID, from, to)
+		entries, err = c.store.Journal(ctx, run.ID, run.Base, run.Generation)
 		return err
 	})
 	return entries, err

@@ -85,6 +85,10 @@ func (s *spy) Journal(ctx context.Context, run, from, to int64) ([]store.Entry, 
 	return entries, err
 }
 
+func (s *spy) History(ctx context.Context, run, from, to int64) ([]store.Entry, error) {
+	return through(s, "History", func() ([]store.Entry, error) { return s.Store.History(ctx, run, from, to) })
+}
+
 func (s *spy) Due(ctx context.Context, revisions []store.Revision) ([]int64, error) {
 	return through(s, "Due", func() ([]int64, error) { return s.Store.Due(ctx, revisions) })
 }

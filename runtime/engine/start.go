@@ -91,7 +91,7 @@ func (e *Engine) newborn(key workflow.Key, program *stepper.Deployment, run step
 	at, position := now(), run.Position()
 	w := newWorker(e, program, store.Run{
 		Key: key, Incarnation: rand.Text(), Revision: program.Info().Revision, InputHash: hosted.InputHash(run.Input()), Created: at,
-		Standing: store.Standing{Status: workflow.Running, Due: at},
+		Standing: store.Standing{Status: workflow.Running, Updated: at, Due: at},
 	})
 	w.history.add(Entry{Type: how, State: position.State, Visit: position.Visit})
 	return w

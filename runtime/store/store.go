@@ -28,7 +28,7 @@ type Store interface {
 	LiveRevisions(ctx context.Context) ([]Revision, error)
 
 	// Create adds a run with its first entry, and returns the run that now has its key:
-	// this one if their incarnations are equal. The store chooses the ID.
+	// this one if their incarnations are equal. The store chooses the ID. The run's revision is registered.
 	Create(ctx context.Context, run Run, first Entry) (Run, error)
 	// Get returns [workflow.ErrUnknownRun] if there is no such run.
 	Get(ctx context.Context, key workflow.Key) (Run, error)
@@ -36,6 +36,8 @@ type Store interface {
 	List(ctx context.Context, filter Filter) ([]Run, error)
 	// Journal returns a run's entries from one generation to another, both included.
 	Journal(ctx context.Context, run, from, to int64) ([]Entry, error)
+	// History is like Journal, without the edits.
+	History(ctx context.Context, run, from, to int64) ([]Entry, error)
 
 	// Due returns, for each revision, when its next run is due, or [Never].
 	Due(ctx context.Context, revisions []Revision) ([]int64, error)
@@ -85,8 +87,8 @@ type Run struct {
 	Revision    string // a digest
 	InputHash   string
 	Owner       string // who last claimed it or intervened
-	Created     int64
-	Received    int64 // the number of its last event
+	Created     int64  // no later than Updated
+	Received    int64  // the number of its last event
 	Standing
 }
 

@@ -1,7 +1,9 @@
 package storetest
 
 import (
+	"cmp"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -105,6 +107,9 @@ func (p probe) text() {
 
 func (p probe) listing() {
 	p.Empty(p.list(store.Filter{Limit: 10}))
+	for _, revision := range []store.Revision{{Workflow: "order", Digest: "one"}, {Workflow: "order", Digest: "two"}, {Workflow: "refund", Digest: "one"}} {
+		p.NoError(p.store.Register(p.ctx, revision))
+	}
 	done, failed := p.parked("done", workflow.Done, true), p.parked("failed", workflow.Failed, false)
 	waiting := p.parked("waiting", workflow.Waiting, false)
 	later, refund := newRun("later"), newRun("refund")
@@ -137,6 +142,35 @@ func (p probe) listing() {
 	}
 }
 
+// paging walks through runs whose workflows, revisions, statuses and states are mixed.
+func (p probe) paging() {
+	var newestFirst []store.Run
+	random := rand.New(rand.NewPCG(1, 2))
+	pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
+	for i := range 60 {
+		run := newRun(fmt.Sprint(i))
+		run.Workflow, run.Revision, run.State = pick("order", "refund"), pick("one", "two", fmt.Sprint(i/10)), pick("start", "pay")
+		run.Status = workflow.Status(pick("running", "waiting", "failed", "done", "canceled"))
+		p.NoError(p.store.Register(p.ctx, store.Revision{Workflow: run.Workflow, Digest: run.Revision}))
+		newestFirst = slices.Insert(newestFirst, 0, p.create(run))
+	}
+	for range 40 {
+		filter := store.Filter{
+			Workflow: pick("", "order"), Revision: pick("", "", "two", "3"), Status: workflow.Status(pick("", "", "done", "canceled")),
+			State: pick("", "pay"), Limit: 1 + random.IntN(7),
+		}
+		left := slices.DeleteFunc(slices.Clone(newestFirst), func(run store.Run) bool {
+			return cmp.Or(filter.Workflow, run.Workflow) != run.Workflow || cmp.Or(filter.Revision, run.Revision) != run.Revision ||
+				cmp.Or(filter.Status, run.Status) != run.Status || cmp.Or(filter.State, run.State) != run.State
+		})
+		for page := range slices.Chunk(left, filter.Limit) {
+			p.Equal(names(page), names(p.list(filter)), "%+v", filter)
+			filter.Before = page[len(page)-1].ID
+		}
+		p.Empty(p.list(filter), "%+v", filter)
+	}
+}
+
 func (p probe) journalRanges() {
 	run, want := p.held("a"), []store.Entry{firstEntry}
 	p.commit(next(p.held("b")))
@@ -150,6 +184,12 @@ func (p probe) journalRanges() {
 		entries, err := p.store.Journal(p.ctx, run.ID, span[0], span[1])
 		p.NoError(err)
 		p.True(slices.Equal(want[span[0]-1:min(span[1], 12)], entries), "generations %v are %v", span, entries)
+		history, err := p.store.History(p.ctx, run.ID, span[0], span[1])
+		p.NoError(err)
+		for i := range entries {
+			entries[i].Edits = ""
+		}
+		p.True(slices.Equal(entries, history), "the history of generations %v is %v", span, history)
 	}
 }
 

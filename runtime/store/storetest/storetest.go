@@ -39,6 +39,7 @@ var storeChecks = []check[probe]{
 	{"CreateRace", probe.createRace},
 	{"Text", probe.text},
 	{"List", probe.listing},
+	{"Paging", probe.paging},
 	{"Journal", probe.journalRanges},
 	{"Prune", probe.pruning},
 	{"Due", probe.dueTimes},

@@ -40,7 +40,7 @@ var progress, park = newCommitSQL(progressSet, progressColumns), newCommitSQL(pa
 
 func newCommitSQL(set, list string) commitSQL {
 	const andEntry = ` RETURNING r.id, r.generation, r.received, c.edits AS edits, c.history AS history%[1]s),
-		entry AS (INSERT INTO jarengen_journal SELECT id, generation, edits, history FROM moved%[2]s)
+		entry AS (INSERT INTO jarengen_journal SELECT id, generation, history, edits FROM moved%[2]s)
 		SELECT received%[1]s FROM moved`
 	c, update := parseColumns(list), `UPDATE jarengen_runs AS r SET `+set
 	return commitSQL{
@@ -67,7 +67,7 @@ func (s *Store) Commit(ctx context.Context, c store.Change) (int64, error) {
 		// In SQLite a query costs less than RETURNING, which builds a table.
 		statements = []Statement{
 			exec(sql.update, args...),
-			exec(`INSERT INTO jarengen_journal SELECT $1, $3, $4, $5 WHERE changes() = 1 ON CONFLICT DO NOTHING`, args[:5]...),
+			exec(`INSERT INTO jarengen_journal SELECT $1, $3, $5, $4 WHERE changes() = 1 ON CONFLICT DO NOTHING`, args[:5]...),
 			numberOr(&received, -1, count),
 		}
 	}

@@ -17,7 +17,7 @@ const (
 			generation, base, handled, state, visit, deadline, updated, status, due, outcome) `
 	newRun = `c.workflow, c.name, c.incarnation, c.revision, c.input_hash, c.owner, c.created, 0,
 			c.generation, c.base, 0, c.state, c.visit, c.deadline, c.updated, c.status, CASE WHEN NOT c.ended THEN c.due END, c.outcome`
-	insertFirst = `INSERT INTO jarengen_journal SELECT id, c.first, c.edits, c.history FROM `
+	insertFirst = `INSERT INTO jarengen_journal SELECT id, c.first, c.history, c.edits FROM `
 )
 
 var (

@@ -2,7 +2,6 @@ package sqlstore
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/jarengen/jarengen/runtime/store"
 	"github.com/jarengen/jarengen/runtime/workflow"
@@ -48,32 +47,18 @@ func (s *Store) Get(ctx context.Context, key workflow.Key) (store.Run, error) {
 	return withRun(ctx, s.db.Read, key)
 }
 
-// List implements [store.Store].
-func (s *Store) List(ctx context.Context, filter store.Filter) ([]store.Run, error) {
-	if filter.Before == 0 {
-		filter.Before = store.Never
-	}
-	conditions, args := `id < $1`, []any{filter.Before, filter.Limit}
-	if filter.Status == "" {
-		conditions += ` AND id > 0` // opens the index of workflows; that of statuses finds the few failed runs sooner
-	}
-	for _, equal := range [...]struct{ column, value string }{
-		{"workflow", filter.Workflow}, {"revision", filter.Revision}, {"status", string(filter.Status)}, {"state", filter.State},
-	} {
-		if equal.value != "" {
-			args = append(args, equal.value)
-			conditions += fmt.Sprintf(` AND %s = $%d`, equal.column, len(args))
-		}
-	}
-	return readAll(ctx, s.db, runFields, `SELECT `+runHead+`, CASE status WHEN 'done' THEN '' ELSE outcome END
-		FROM jarengen_runs WHERE `+conditions+` ORDER BY id DESC LIMIT $2`, args...)
-}
+const byGenerations = ` FROM jarengen_journal WHERE run = $1 AND generation BETWEEN $2 AND $3 ORDER BY generation`
 
 // Journal implements [store.Store].
 func (s *Store) Journal(ctx context.Context, run, from, to int64) ([]store.Entry, error) {
 	return readAll(ctx, s.db, func(e *store.Entry) []any { return []any{&e.Generation, &e.Edits, &e.History} },
-		`SELECT generation, edits, history FROM jarengen_journal WHERE run = $1 AND generation BETWEEN $2 AND $3 ORDER BY generation`,
-		run, from, to)
+		`SELECT generation, edits, history`+byGenerations, run, from, to)
+}
+
+// History implements [store.Store].
+func (s *Store) History(ctx context.Context, run, from, to int64) ([]store.Entry, error) {
+	return readAll(ctx, s.db, func(e *store.Entry) []any { return []any{&e.Generation, &e.History} },
+		`SELECT generation, history`+byGenerations, run, from, to)
 }
 
 // Intervene implements [store.Store].
@@ -87,40 +72,35 @@ func (s *Store) Intervene(ctx context.Context, in store.Intervention) (store.Run
 	}
 	return withRun(ctx, s.db.Write, in.Key, s.notifying(in.Key,
 		exec(update, in.Workflow, in.RunID, in.Owner, in.Now),
-		exec(`INSERT INTO jarengen_journal SELECT id, generation, '', $4`+byKey+` AND owner = $3 ON CONFLICT DO NOTHING`,
+		exec(`INSERT INTO jarengen_journal SELECT id, generation, $4, ''`+byKey+` AND owner = $3 ON CONFLICT DO NOTHING`,
 			in.Workflow, in.RunID, in.Owner, in.History),
 	)...)
 }
 
 // Prune implements [store.Store]. It deletes in small transactions, so that runs go on meanwhile.
 func (s *Store) Prune(ctx context.Context, before int64) (int, error) {
-	pruned := 0
-	for _, status := range []workflow.Status{workflow.Done, workflow.Canceled, workflow.Failed} {
-		for after := int64(0); ; {
-			ids, err := readAll(ctx, s.db, scalar[int64], `SELECT id FROM jarengen_runs
-				WHERE status = $1 AND id > $2 AND due IS NULL AND updated < $3 ORDER BY id LIMIT 100`, string(status), after, before)
-			if err != nil {
-				return pruned, err
-			}
-			if len(ids) == 0 {
-				break
-			}
-			var statements []Statement
-			deleted := make([]int64, len(ids)) // another process may prune too
-			for i, id := range ids {
-				statements = append(statements,
-					numberOr(&deleted[i], 0, exec(`DELETE FROM jarengen_runs WHERE id = $1 RETURNING 1`, id)),
-					exec(`DELETE FROM jarengen_journal WHERE run = $1`, id),
-					exec(`DELETE FROM jarengen_events WHERE run = $1`, id))
-			}
-			if err := s.db.Write(ctx, statements); err != nil {
-				return pruned, err
-			}
-			for _, n := range deleted {
-				pruned += int(n)
-			}
-			after = ids[len(ids)-1]
+	type ended struct{ id, created int64 }
+	for pruned, from := 0, int64(0); ; {
+		// The index goes by creation, since most commits change the time of the update.
+		runs, err := readAll(ctx, s.db, func(r *ended) []any { return []any{&r.id, &r.created} }, `SELECT id, created FROM jarengen_runs
+			WHERE due IS NULL AND created >= $1 AND created < $2 AND updated < $2 ORDER BY created LIMIT 100`, from, before)
+		if err != nil || len(runs) == 0 {
+			return pruned, err
 		}
+		var statements []Statement
+		deleted := make([]int64, len(runs)) // another process may prune too
+		for i, run := range runs {
+			statements = append(statements,
+				numberOr(&deleted[i], 0, exec(`DELETE FROM jarengen_runs WHERE id = $1 RETURNING 1`, run.id)),
+				exec(`DELETE FROM jarengen_journal WHERE run = $1`, run.id),
+				exec(`DELETE FROM jarengen_events WHERE run = $1`, run.id))
+		}
+		if err := s.db.Write(ctx, statements); err != nil {
+			return pruned, err
+		}
+		for _, n := range deleted {
+			pruned += int(n)
+		}
+		from = runs[len(runs)-1].created
 	}
-	return pruned, nil
 }

@@ -38,15 +38,15 @@ CREATE TABLE jarengen_runs (
 	UNIQUE (workflow, name)
 ) {updated table};
 CREATE INDEX jarengen_runs_due ON jarengen_runs (workflow, revision, due) WHERE due IS NOT NULL;
-CREATE INDEX jarengen_runs_status ON jarengen_runs (status, id);
--- Every id is positive. The condition keeps a planner that has seen few rows from finding a name here.
-CREATE INDEX jarengen_runs_workflow ON jarengen_runs (workflow, id) WHERE id > 0;
+CREATE INDEX jarengen_runs_ended ON jarengen_runs (created) WHERE due IS NULL;
+-- Every id is positive. The condition keeps a planner that has seen few rows from looking for one run here.
+CREATE INDEX jarengen_runs_listed ON jarengen_runs (status, workflow, revision, (id + 0)) WHERE -id < 0;
 
 CREATE TABLE jarengen_journal (
 	run        {integer} NOT NULL,
 	generation {integer} NOT NULL,
-	edits      TEXT NOT NULL,
 	history    TEXT NOT NULL,
+	edits      TEXT NOT NULL, -- last, or SQLite would read through it for the history
 	PRIMARY KEY (run, generation)
 ) {wide table};
 
