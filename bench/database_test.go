@@ -88,6 +88,14 @@ func (d database) sql(tb testing.TB) *sql.DB {
 	return db
 }
 
+// settle is the statement that leaves no bulk write for later.
+func (d database) settle() string {
+	if d.File != "" {
+		return "PRAGMA wal_checkpoint(TRUNCATE)"
+	}
+	return "CHECKPOINT"
+}
+
 func (d database) store(tb testing.TB) store.Store {
 	if d.File != "" {
 		s, err := sqlite.Open(d.File)

@@ -70,31 +70,9 @@ func fill(tb testing.TB, db database, runs int) {
 	_, err := rounds.Start(ctx, host, "original", value.MustParse(`{"id": "order-000001"}`))
 	require.NoError(tb, err)
 
-	const (
-		kept = `workflow, incarnation, revision, input_hash, owner, created, received,
-			generation, base, handled, state, visit, deadline, updated, status, outcome`
-		letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567" // of rand.Text
-	)
-	var name string
-	for shift := 15; shift >= 0; shift -= 5 {
-		name += fmt.Sprintf(`substr('%s', 1 + (n >> %d) %% 32, 1) || `, letters, shift)
-	}
+	copyFirstRun(tb, db, runs-1)
 	conn := db.sql(tb)
-	for _, statement := range []string{
-		fmt.Sprintf(`WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < %d)
-			INSERT INTO jarengen_runs (name, due, %s)
-			SELECT %s '-a-copy-of-the-original', due + n, %[2]s FROM (SELECT * FROM jarengen_runs LIMIT 1) AS original, copies`, runs-1, kept, name),
-		`INSERT INTO jarengen_journal SELECT id, first.generation, edits, history
-			FROM (SELECT * FROM jarengen_journal LIMIT 1) AS first, jarengen_runs WHERE id <> run`,
-	} {
-		_, err := conn.ExecContext(ctx, statement)
-		require.NoError(tb, err)
-	}
-	settle := "CHECKPOINT"
-	if db.File != "" {
-		settle = "PRAGMA wal_checkpoint(TRUNCATE)"
-	}
-	_, err = conn.ExecContext(ctx, settle)
+	_, err = conn.ExecContext(ctx, db.settle())
 	require.NoError(tb, err)
 
 	var (
@@ -109,6 +87,30 @@ func fill(tb testing.TB, db database, runs int) {
 	require.NoError(tb, err)
 	require.Equal(tb, []any{workflow.Waiting, int64(2)}, []any{info.Status, info.Visit})
 	require.NoError(tb, host.Shutdown(context.Background()))
+}
+
+// copyFirstRun copies a run that has been written once.
+func copyFirstRun(tb testing.TB, db database, copies int) {
+	const (
+		kept = `workflow, incarnation, revision, input_hash, owner, created, received,
+			generation, base, handled, state, visit, deadline, updated, status, outcome`
+		letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567" // of rand.Text
+	)
+	var name string
+	for shift := 15; shift >= 0; shift -= 5 {
+		name += fmt.Sprintf(`substr('%s', 1 + (n >> %d) %% 32, 1) || `, letters, shift)
+	}
+	conn := db.sql(tb)
+	for _, statement := range []string{
+		fmt.Sprintf(`WITH RECURSIVE copies (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < %d)
+			INSERT INTO jarengen_runs (name, due, %s)
+			SELECT %s '-a-copy-of-the-original', due + n, %[2]s FROM (SELECT * FROM jarengen_runs ORDER BY id LIMIT 1) AS original, copies`, copies, kept, name),
+		`INSERT INTO jarengen_journal SELECT id, first.generation, history, edits
+			FROM (SELECT * FROM jarengen_journal ORDER BY run LIMIT 1) AS first, jarengen_runs WHERE name LIKE '%-a-copy-%'`,
+	} {
+		_, err := conn.ExecContext(tb.Context(), statement)
+		require.NoError(tb, err)
+	}
 }
 
 const childDatabase = "JARENGEN_BENCH_DATABASE"
