@@ -197,7 +197,7 @@ func TestHistoryTellsWhatHappened(t *testing.T) {
 			"entered record",
 			"attempt record task broken",
 			"node record task error",
-			"failed record JF2006: task 'record' failed: broken at /states/record/work",
+			"failed record JF2006: task 'step' failed: broken at /states/record/work",
 			"retried",
 			"node record task ok",
 			"entered open",
