@@ -44,7 +44,7 @@ func isMove(t *model.Transition) bool {
 }
 
 // move fires such a transition, with at most one of its effects. It is a single call, because
-// a processor can predict only so many: in a large chart each further one costs more than the step.
+// a processor can predict only so many: in a large chart each further one costs more than the rest of the step.
 func (e *emitter) move(t *model.Transition, snapshot, out, effect jen.Code) jen.Code {
 	name, what, withEffect := "move", "a transition between two leaves", effect != nil
 	if withEffect {

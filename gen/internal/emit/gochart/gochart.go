@@ -62,7 +62,7 @@ func newEmitter(file *gofile.File, chart *model.Chart, bindings shape.Bindings) 
 		layout: newLayout(chart), scope: newScope(chart), triggers: newTriggers(chart),
 		calls: map[*model.Effect]goexpr.Fragment{}, phased: map[*model.Transition]bool{}, methods: map[string]*stepMethod{},
 	}
-	e.wide = e.layout.isWide()
+	e.wide, e.compiler.Large = e.layout.isWide(), e.isLarge()
 	e.nameConstants()
 	e.compileGuards()
 	e.compileArguments()

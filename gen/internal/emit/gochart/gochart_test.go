@@ -52,8 +52,9 @@ func TestOutputGrowsLinearly(t *testing.T) {
 func TestOnlyLargeChartsKeepHelpersOutOfLine(t *testing.T) {
 	for transitions, want := range map[int]bool{256: false, 257: true} {
 		source := emitted(t, fmt.Sprintf(`{"$fsm": "0.2", "initial": "s0", "states": [%s], "transitions": [%s]}`,
-			copies(`{"id": "s#", "entry": [{"run": "note"}]}`, transitions), copies(`{"from": "s#", "event": "go", "to": "s0"}`, transitions)))
+			copies(`{"id": "s#", "entry": [{"run": "note"}]}`, transitions), copies(`{"from": "s#", "event": "go", "to": "s0", "guard": {"$gt": ["$.payload", #]}}`, transitions)))
 		assert.Equal(t, want, bytes.Contains(source, []byte("//go:noinline\nfunc (m *bigStep) took(")), transitions)
+		assert.Equal(t, want, bytes.Contains(source, []byte("//go:noinline\nfunc bigNumber(")), transitions)
 	}
 }
 

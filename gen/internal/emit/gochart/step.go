@@ -47,11 +47,13 @@ func (e *emitter) keepsDynamicPayload() bool {
 // in every case saves a few nanoseconds a step, and takes most of the time of a build.
 const maxInlined = 256
 
+func (e *emitter) isLarge() bool { return len(e.chart.Transitions) > maxInlined }
+
 // helper returns a small method of the step that does not depend on any state or transition.
 func (e *emitter) helper(name, doc string, signatureAndBody func() *jen.Statement) *jen.Statement {
 	return e.method(helperSection, 0, name, func() jen.Code {
 		return gofile.Doc("%s %s", name, doc).
-			Add(when(len(e.chart.Transitions) > maxInlined, noInline()), e.stepFunc(name), signatureAndBody())
+			Add(when(e.isLarge(), noInline()), e.stepFunc(name), signatureAndBody())
 	})
 }
 

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dave/jennifer/jen"
+
+	"github.com/jarengen/jarengen/gen/internal/emit/gofile"
 	"github.com/jarengen/jarengen/gen/internal/expr"
 	"github.com/jarengen/jarengen/runtime/query"
 	"github.com/jarengen/jarengen/runtime/value"
@@ -132,7 +135,7 @@ func (b *builder) relateOpen(l item, relation expr.Relation, r item) *code {
 	case lKind != rKind && lKind != value.KindAbsent && rKind != value.KindAbsent:
 		return and(l.exists(), r.exists(), boolean(relation == expr.NotEqual))
 	}
-	if cond := relateScalars(l, relation, r); cond != nil {
+	if cond := b.relateScalars(l, relation, r); cond != nil {
 		return and(l.when, r.when, cond)
 	}
 	if isEquality(relation) && mayNest(lKind) && mayNest(rKind) && !r.isConstant() {
@@ -144,14 +147,27 @@ func (b *builder) relateOpen(l item, relation expr.Relation, r item) *code {
 
 func mayNest(kind value.Kind) bool { return kind == value.KindAbsent || kind >= value.KindArray }
 
+// numberFunc is query.Number, whose inlined copies would be most of the build of a large file.
+func (b *builder) numberFunc() *code {
+	if !b.Large {
+		return queryName("Number")
+	}
+	return lazy(func() *jen.Statement {
+		return jen.Id(b.file.Hoist("number", "Number", func(name string) jen.Code {
+			return jen.Comment("//go:noinline").Line().Func().Id(name).Params(jen.Id("v").Add(gofile.ValueType())).Float64().
+				Block(jen.Return(jen.Qual(gofile.Query, "Number").Call(jen.Id("v"))))
+		}))
+	})
+}
+
 // relateScalars returns nil if the items have to be boxed.
-func relateScalars(l item, relation expr.Relation, r item) *code {
+func (b *builder) relateScalars(l item, relation expr.Relation, r item) *code {
 	op := string(relation)
 	switch {
 	case l.form == asValue && r.form == asText && relation == expr.Equal:
 		return queryCall("IsText", l.code, r.plain())
 	case l.form == asValue && r.isSmallConstant() && relation != expr.NotEqual:
-		return binary(queryCall("Number", l.code), op, r.float())
+		return binary(call(b.numberFunc(), l.code), op, r.float())
 	case l.form == asBool && r.form == asBool && r.isConstant():
 		if (r.code == yes) == (relation == expr.Equal) {
 			return l.code

@@ -19,6 +19,8 @@ import (
 
 // Compiler compiles the queries of one file.
 type Compiler struct {
+	Large bool // the file has so many queries that a quick build is worth a call in each
+
 	file  *gofile.File
 	conv  *goconv.Converter
 	names namer
