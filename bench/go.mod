@@ -15,6 +15,7 @@ require (
 	github.com/coinbase/step v1.0.6
 	github.com/dbos-inc/dbos-transact-golang v1.9.0
 	github.com/expr-lang/expr v1.18.2
+	github.com/gofrs/flock v0.13.0
 	github.com/heimdalr/dag v1.5.1
 	github.com/itchyny/gojq v0.12.21
 	github.com/jackc/pgx/v5 v5.14.1

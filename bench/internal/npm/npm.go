@@ -2,6 +2,7 @@
 package npm
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/gofrs/flock"
 	"github.com/stretchr/testify/require"
 )
 
@@ -41,7 +43,13 @@ func skipUnlessReady(tb testing.TB, folder string) {
 	}
 }
 
-func install(folder string) error {
+func install(folder string) (err error) {
+	// The tests of several packages run at once, and two installs would undo each other.
+	lock := flock.New(filepath.Join(folder, "install.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
 	npm := func(args ...string) ([]byte, error) {
 		cmd := exec.Command("npm", args...)
 		cmd.Dir = folder
